@@ -1,0 +1,16 @@
+# Everything is also searched for under CMAKE_PREFIX_PATH. cmake/packages.txt has the Debian names.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(htslib REQUIRED IMPORTED_TARGET htslib)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+
+if(SIXMA_TESTS)
+  find_package(doctest REQUIRED)
+  find_package(benchmark REQUIRED)
+endif()

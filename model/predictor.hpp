@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/packed_window.hpp"
+
+namespace sixma {
+
+// A score above this is a positive call.
+inline constexpr float kCallThreshold = 0.5F;
+
+// A model made ready on a device. One thread calls it at a time, and it spreads the work itself.
+// A window's score does not depend on the windows beside it. All memory here is the host's.
+class Predictor {
+ public:
+  virtual ~Predictor() = default;
+
+  // The path that runs, such as "layers".
+  virtual std::string method() const = 0;
+  // Empty for a model without branches.
+  virtual std::vector<std::string> confidence_names() const { return {}; }
+  // Scores lie in [0, 1]. `confidences` is empty, or [window][confidence_names().size()].
+  virtual void score_into(WindowSpan windows, std::span<float> scores, std::span<float> confidences) = 0;
+
+  std::vector<float> score(WindowSpan windows) {
+    std::vector<float> scores(windows.count);
+    score_into(windows, scores, {});
+    return scores;
+  }
+};
+
+}  // namespace sixma
