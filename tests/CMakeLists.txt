@@ -13,3 +13,4 @@ function(sixma_tests folder)
 endfunction()
 
 sixma_tests(data sixma_data)
+sixma_tests(model sixma_model)
