@@ -1,0 +1,28 @@
+// Letters to bit planes: the one place that knows which letters are DNA.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "kernels/packed_window.hpp"
+
+namespace sixma {
+
+// Bit p of each word is about letter p.
+struct PackedLetters {
+  BasePlanes bases;           // Zero where there is no base.
+  std::uint64_t unknown = 0;  // Not A, C, G or T.
+  std::uint64_t lower_case = 0;
+};
+
+// At most 64 letters.
+PackedLetters pack_letters(std::string_view letters);
+
+// The IUPAC codes, with their gaps.
+inline constexpr std::string_view kDnaLetters = "ACGTUNRYSWKMBDHVacgtunryswkmbdhv-.";
+
+constexpr char upper_case(char letter) {
+  return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
+}
+
+}  // namespace sixma

@@ -1,0 +1,29 @@
+#include "data/text.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+namespace sixma {
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  std::string shown = "'";
+  for (const unsigned char letter : text.substr(0, kLongest)) {
+    if (letter == '\t' || (letter >= ' ' && letter <= '~'))
+      shown += static_cast<char>(letter);
+    else
+      shown += fmt::format("\\x{:02x}", letter);
+  }
+  return shown + (text.size() > kLongest ? "...'" : "'");
+}
+
+std::string with_commas(unsigned long long number) { return fmt::to_string(fmt::group_digits(number)); }
+
+}  // namespace sixma

@@ -1,0 +1,39 @@
+// Small helpers for the text of users' files.
+#pragma once
+
+#include <charconv>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sixma {
+
+constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+
+constexpr std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lower_case(std::string_view text);
+
+// In quotes, cut short and without control characters, for a message.
+std::string excerpt(std::string_view text);
+
+// 1234567 as 1,234,567.
+std::string with_commas(unsigned long long number);
+
+// Empty unless all of `text` is one number.
+template <typename Number>
+std::optional<Number> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number number{};
+  const char* end = std::to_address(text.end());
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, number);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return number;
+}
+
+}  // namespace sixma
