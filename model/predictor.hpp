@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/packed_stretch.hpp"
 #include "kernels/packed_window.hpp"
 
 namespace sixma {
@@ -23,6 +24,9 @@ class Predictor {
   virtual std::vector<std::string> confidence_names() const { return {}; }
   // Scores lie in [0, 1]. `confidences` is empty, or [window][confidence_names().size()].
   virtual void score_into(WindowSpan windows, std::span<float> scores, std::span<float> confidences) = 0;
+  // Replaces `calls` with the wanted sites that score at least `threshold`, by rising offset.
+  // Their scores are those of score_into, which this calls on their windows unless it is overridden.
+  virtual void scan(const PackedStretch& stretch, float threshold, std::vector<SiteCall>& calls);
 
   std::vector<float> score(WindowSpan windows) {
     std::vector<float> scores(windows.count);
