@@ -44,8 +44,8 @@ Confusion count_calls(const Ranking& ranking) {
   Confusion calls;
   for (const Tie& tie : ranking) {
     const bool called = tie.score > kCallThreshold;
-    (called ? calls.true_positives : calls.false_negatives) += tie.positives;
-    (called ? calls.false_positives : calls.true_negatives) += tie.negatives;
+    calls.cell(true, called) += tie.positives;
+    calls.cell(false, called) += tie.negatives;
   }
   return calls;
 }

@@ -62,6 +62,9 @@ struct Confusion {
   double true_negatives = 0;
   double false_positives = 0;
 
+  double& cell(bool label, bool called) {
+    return label ? (called ? true_positives : false_negatives) : (called ? false_positives : true_negatives);
+  }
   double positives() const { return true_positives + false_negatives; }
   double negatives() const { return true_negatives + false_positives; }
   double mcc() const;

@@ -1,0 +1,35 @@
+// Cross-validation in two steps: independent fits, which may run anywhere and in any order, then pooling.
+#pragma once
+
+#include <vector>
+
+#include "model/evaluation/evaluation.hpp"
+#include "model/evaluation/fold_plan.hpp"
+#include "model/evaluation/sketch.hpp"
+#include "model/learner.hpp"
+
+namespace sixma {
+
+// All that is kept of one fit.
+struct FoldResult {
+  Scored scored;  // Its test windows, in row order.
+  std::vector<float> epoch_losses{};
+};
+
+// `learner` is bound to `data`, and `compute.progress` gets this fit's whole share.
+FoldResult run_fold(const Learner& learner, const Dataset& data, const FoldPlan& plan, std::size_t fit,
+                    const Compute& compute);
+
+// Every fit of the plan, in its order.
+std::vector<FoldResult> run_folds(const Learner& learner, const Dataset& data, const FoldPlan& plan,
+                                  const Compute& compute);
+
+// `inherited` is the sketch of the model that every fit started from, or null for fits from scratch.
+Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,
+                 const Sketch* inherited);
+
+// Pooled over the folds, and each fold alone. `tests` is `results` pooled.
+Evaluation evaluate_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,
+                          const Tests& tests);
+
+}  // namespace sixma
