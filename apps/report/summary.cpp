@@ -1,0 +1,93 @@
+#include "apps/report/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "data/text.hpp"
+
+namespace sixma {
+namespace {
+
+std::string count_of_tests(std::size_t count, const Evaluation& evaluation) {
+  if (count == 0) return "0";
+  return fmt::format("{} ({:.2f}%)", with_commas(count), 100.0 * count / evaluation.all.metrics.n);
+}
+
+// `cell` gives the text for a metric from its place in kMetricFields.
+void add_column(Table& table, std::string title, std::string windows, auto cell) {
+  table.header.push_back(std::move(title));
+  table.rows.back().push_back(std::move(windows));
+  for (std::size_t f = 0; f < kMetricFields.size(); ++f) table.rows[f].push_back(cell(f));
+}
+
+void add_values(Table& table, std::string title, const Metrics& metrics) {
+  add_column(table, std::move(title), with_commas(metrics.n),
+             [&](std::size_t f) { return kMetricFields[f].text(metrics.*kMetricFields[f].value); });
+}
+
+void add_intervals(Table& table, const Intervals& intervals) {
+  add_column(table, "95% interval", "", [&](std::size_t f) -> std::string {
+    const std::optional<Interval>& interval = intervals[f];
+    if (!interval) return "NA";
+    return fmt::format("{} to {}", kMetricFields[f].text(interval->low),
+                       kMetricFields[f].text(interval->high));
+  });
+}
+
+}  // namespace
+
+Table metrics_table(const Evaluation& evaluation) {
+  Table table{.header = {"metric"}};
+  for (const MetricField& field : kMetricFields) table.rows.push_back({field.title});
+  table.rows.push_back({"test windows"});
+
+  add_values(table, "all", evaluation.all.metrics);
+  add_intervals(table, evaluation.all.intervals);
+  if (fold_spread(evaluation, kMetricFields[0]) && evaluation.folds.size() <= kMostFoldsShown)
+    add_column(table, "fold SD", "", [&](std::size_t f) {
+      return kMetricFields[f].text(fold_spread(evaluation, kMetricFields[f]));
+    });
+  if (evaluation.unseen) {
+    add_values(table, "unseen", evaluation.unseen->metrics);
+    add_intervals(table, evaluation.unseen->intervals);
+  }
+  if (evaluation.baseline) add_values(table, "Markov", evaluation.baseline->metrics);
+  std::erase_if(table.rows, [](const auto& row) { return row[1] == "NA"; });
+  return table;
+}
+
+Facts audit_facts(const Evaluation& evaluation) {
+  const Metrics& all = evaluation.all.metrics;
+  const Audit& audit = evaluation.audit;
+  Facts facts{{"positive, negative",
+               fmt::format("{}, {}", with_commas(all.positives), with_commas(all.n - all.positives))},
+              {"records skipped", with_commas(evaluation.skipped)},
+              {"duplicate windows", with_commas(audit.duplicates)},
+              {"sequences in both classes", with_commas(audit.in_both_classes)}};
+  if (audit.in_training_folds)
+    facts.emplace_back("overlap the training folds", count_of_tests(*audit.in_training_folds, evaluation));
+  facts.emplace_back(audit.in_training_folds ? "seen in pre-training" : "seen in training",
+                     audit.seen_by_model ? count_of_tests(*audit.seen_by_model, evaluation)
+                                         : "unknown: the model has no record of its training windows");
+  return facts;
+}
+
+std::optional<std::string> leak_warning(const Evaluation& evaluation) {
+  if (evaluation.audit.leaked == 0) return std::nullopt;
+  if (!evaluation.unseen)
+    return "every test window shares a 20-mer with the training data, so these metrics say nothing about new "
+           "data";
+  return fmt::format(
+      "{} of the test windows share a 20-mer with the training data; quote the \"unseen\" metrics, "
+      "which leave them out",
+      count_of_tests(evaluation.audit.leaked, evaluation));
+}
+
+std::string to_text(const Evaluation& evaluation) {
+  std::string text = to_text(metrics_table(evaluation)) + '\n';
+  for (const auto& [name, value] : audit_facts(evaluation)) text += fmt::format("{:<28}{}\n", name, value);
+  return text;
+}
+
+}  // namespace sixma

@@ -1,0 +1,27 @@
+#include "apps/report/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace sixma {
+
+std::string to_text(const Table& table) {
+  std::vector<std::vector<std::string>> lines = table.rows;
+  lines.insert(lines.begin(), table.header);
+  std::vector<std::size_t> widths(table.header.size());
+  for (const auto& cells : lines)
+    for (std::size_t column = 0; column < cells.size(); ++column)
+      widths.at(column) = std::max(widths.at(column), cells[column].size());
+
+  std::string text;
+  for (const auto& cells : lines) {
+    text += fmt::format("{:<{}}", cells.at(0), widths[0]);
+    for (std::size_t column = 1; column < cells.size(); ++column)
+      text += fmt::format("  {:>{}}", cells[column], widths[column]);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace sixma

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sixma {
+
+// Plain text in cells, for a page or a terminal. The first column names the rows; the others are figures.
+struct Table {
+  std::vector<std::string> header;
+  std::vector<std::vector<std::string>> rows{};
+};
+
+// Lines with the columns aligned.
+std::string to_text(const Table& table);
+
+}  // namespace sixma
