@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "data/letters.hpp"
 #include "data/text.hpp"
+#include "data/windows.hpp"
 
 namespace sixma {
 
 bool FastaReader::next_record() {
-  while (!next_letters().empty()) {
-  }
+  for (std::string_view rest = next_letters(); !rest.empty(); rest = next_letters())
+    if (header_line_ == 0 && rest.size() >= kShortestWindow && only_bases(rest))
+      lines_.fail("this sequence has no header, so the file is not FASTA; add a line such as >Chr1 above it");
   if (!next_header_) return false;
   header_ = *next_header_;
   header_line_ = lines_.line_number();

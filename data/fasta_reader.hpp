@@ -9,7 +9,7 @@
 
 namespace sixma {
 
-// FASTA records of any length, in pieces. Lines above the first header and `;` or `#` comments are passed
+// FASTA records of any length, in pieces. A title above the first header and `;` or `#` comments are passed
 // over.
 class FastaReader {
  public:

@@ -18,6 +18,7 @@ inline constexpr char kBlanks = ' ';
 class Fields {
  public:
   explicit Fields(char separator) : separator_(separator) {}
+  void set_separator(char separator) { separator_ = separator; }
 
   // False if the line ends inside quotes, which only CSV allows: elsewhere a lone quote is text.
   bool split(std::string_view line);

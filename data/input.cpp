@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <mutex>
+#include <stdexcept>
 #include <system_error>
 
 namespace sixma {
@@ -20,6 +21,10 @@ namespace {
 }
 
 }  // namespace
+
+void fail_as_damaged(const std::string& name) {
+  throw std::runtime_error(name + " is truncated or damaged; download or copy it again");
+}
 
 std::optional<std::uint64_t> Input::size() const {
   if (bytes_) return bytes_->size();

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-struct hFILE;
+struct hFILE;  // NOLINT(readability-identifier-naming): htslib's name.
 
 namespace sixma {
 
@@ -30,5 +30,7 @@ class Input {
   std::string name_;
   std::optional<std::string_view> bytes_;
 };
+
+[[noreturn]] void fail_as_damaged(const std::string& name);
 
 }  // namespace sixma

@@ -1,6 +1,9 @@
 #include "data/letters.hpp"
 
+#include <algorithm>
 #include <array>
+
+#include "data/windows.hpp"
 
 namespace sixma {
 namespace {
@@ -39,6 +42,24 @@ PackedLetters pack_letters(std::string_view letters) {
     packed.lower_case |= lane(3);
   }
   return packed;
+}
+
+bool only_bases(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("ACGTNacgtn") == std::string_view::npos;
+}
+
+bool looks_like_sequence(std::string_view word) {
+  constexpr std::size_t kLongestName = 20;
+  const auto count = [&](std::string_view set) -> std::size_t {
+    return std::ranges::count_if(word,
+                                 [&](char letter) { return set.find(letter) != std::string_view::npos; });
+  };
+  if (word.size() < kShortestWindow) return false;
+  const std::size_t bases = count("ACGTUNacgtun");
+  const std::size_t gaps = count("-");
+  if (2 * gaps <= word.size() && 4 * bases >= 3 * (word.size() - gaps)) return true;
+  return word.size() > kLongestName &&
+         std::max(count("ABCDEFGHIJKLMNOPQRSTUVWXYZ*"), count("abcdefghijklmnopqrstuvwxyz")) == word.size();
 }
 
 }  // namespace sixma

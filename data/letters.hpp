@@ -21,6 +21,11 @@ PackedLetters pack_letters(std::string_view letters);
 // The IUPAC codes, with their gaps.
 inline constexpr std::string_view kDnaLetters = "ACGTUNRYSWKMBDHVacgtunryswkmbdhv-.";
 
+// Whether a word has A, C, G, T and N alone.
+bool only_bases(std::string_view word);
+// Whether a word is meant as a sequence, be it mistyped or a protein, rather than as a name or a title.
+bool looks_like_sequence(std::string_view word);
+
 constexpr char upper_case(char letter) {
   return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
 }

@@ -38,8 +38,7 @@ void LineReader::Close::operator()(BGZF* stream) const {
   bgzf_close(stream);
 }
 
-LineReader::LineReader(const Input& input) : name_(input.name()) {
-  hFILE* file = input.open();
+LineReader::LineReader(std::string name, hFILE* file) : name_(std::move(name)) {
   stream_.reset(bgzf_hopen(file, "r"));
   if (!stream_) {
     const int error = errno;
@@ -55,8 +54,7 @@ std::size_t LineReader::read_some(char* bytes, std::size_t size) {
     throw std::system_error(error, std::generic_category(), "cannot read " + name_);
   // BGZF that was cut between two blocks reads without an error, but lacks its empty last block.
   const bool cut = count == 0 && stream_->is_compressed && !stream_->is_gzip && !stream_->last_block_eof;
-  if (count < 0 || cut)
-    throw std::runtime_error(name_ + " is truncated or damaged; download or copy it again");
+  if (count < 0 || cut) fail_as_damaged(name_);
   const std::string_view other = other_than_text({bytes, static_cast<std::size_t>(count)}, text_bytes_ == 0);
   if (!other.empty()) throw std::runtime_error(fmt::format("{} is {}", name_, other));
   return count;
@@ -119,6 +117,13 @@ double LineReader::stored_bytes_read() const {
   if (text_bytes_ == 0) return 0;
   const double used = 1 - static_cast<double>(end_ - begin_) / static_cast<double>(text_bytes_);
   return used * static_cast<double>(htell(stream_->fp));
+}
+
+std::optional<double> LineReader::expected_text_bytes(std::optional<std::uint64_t> stored_size) const {
+  const auto read = static_cast<double>(text_bytes_);
+  if (drained_) return read;
+  if (!stored_size) return std::nullopt;
+  return read * static_cast<double>(*stored_size) / static_cast<double>(htell(stream_->fp));
 }
 
 void LineReader::fail_at(std::uint64_t line, std::string_view problem) const {

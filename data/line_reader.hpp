@@ -19,7 +19,9 @@ class LineReader {
  public:
   static constexpr std::size_t kLongestLine = std::size_t{1} << 20;
 
-  explicit LineReader(const Input& input);
+  explicit LineReader(const Input& input) : LineReader(input.name(), input.open()) {}
+  // Takes over `file`.
+  LineReader(std::string name, hFILE* file);
 
   // Without its line end. Empty after the last line.
   std::optional<std::string_view> next();
@@ -34,6 +36,8 @@ class LineReader {
   std::uint64_t line_number() const { return line_number_; }
   // About how many of the stored, maybe compressed, bytes have been read.
   double stored_bytes_read() const;
+  // About how long the whole text is, given Input::size(). Empty for a pipe that has more to give.
+  std::optional<double> expected_text_bytes(std::optional<std::uint64_t> stored_size) const;
 
   // Throws `problem` with the file's name and the line, by default the last one read.
   [[noreturn]] void fail(std::string_view problem) const { fail_at(line_number_, problem); }

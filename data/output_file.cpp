@@ -73,7 +73,7 @@ std::string format_extension(std::string_view path) {
 struct OutputFile::State {
   std::string path;
   bool compressed = false;
-  std::optional<TemporaryPath> temporary;  // Empty for a stream, which is written in place.
+  std::unique_ptr<TemporaryPath> temporary;  // Null for a stream, which is written in place.
   int descriptor = -1;
   std::string block;
 
@@ -166,7 +166,7 @@ void OutputFile::commit() {
 
 void OutputFile::commit_with_index(std::uint64_t largest_end) {
   constexpr std::uint64_t kTbiReach = std::uint64_t{1} << 29;
-  constexpr int kCsiShift = 14;
+  constexpr int kCsiShift = 15;  // Reaches 2^33, where the usual 14 stops at 2^32.
   State& state = *state_;
   if (!state.compressed || !state.temporary) {
     commit();

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "data/letters.hpp"
 #include "data/text.hpp"
 
 namespace sixma {

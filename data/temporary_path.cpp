@@ -7,7 +7,6 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
-#include <mutex>
 #include <random>
 #include <stdexcept>
 
@@ -38,8 +37,7 @@ void catch_ending_signals() {
 }  // namespace
 
 TemporaryPath::TemporaryPath(std::filesystem::path target) : target_(std::move(target)) {
-  static std::once_flag caught;
-  std::call_once(caught, catch_ending_signals);
+  catch_ending_signals();
   std::random_device random;
   path_ = target_.parent_path() / fmt::format(".sixma-{:08x}{:08x}.tmp", random(), random());
   for (; slot_ < live_paths.size(); ++slot_) {

@@ -26,4 +26,14 @@ std::string excerpt(std::string_view text) {
 
 std::string with_commas(unsigned long long number) { return fmt::to_string(fmt::group_digits(number)); }
 
+void append_integer(std::string& text, unsigned long long number) {
+  const fmt::format_int digits(number);
+  text.append(digits.data(), digits.size());
+}
+
+void append_score(std::string& text, float score) {
+  char digits[64];  // The smallest float has 45 decimals.
+  text.append(digits, std::to_chars(digits, std::end(digits), score, std::chars_format::fixed).ptr - digits);
+}
+
 }  // namespace sixma

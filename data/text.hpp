@@ -25,6 +25,10 @@ std::string excerpt(std::string_view text);
 // 1234567 as 1,234,567.
 std::string with_commas(unsigned long long number);
 
+void append_integer(std::string& text, unsigned long long number);
+// The fewest decimals that read back as the same float, so that filtering printed scores loses nothing.
+void append_score(std::string& text, float score);
+
 // Empty unless all of `text` is one number.
 template <typename Number>
 std::optional<Number> parse_number(std::string_view text) {

@@ -29,11 +29,4 @@ WindowLayout find_window_layout(const LineReader& lines, bool needs_labels);
 // Cuts headers such as `seq7|1|train` and `seq7 label=1` into words, which point into `header`.
 void split_fasta_header(std::string& header, Fields& words);
 
-// 1, 0 or -1 for the spellings in kLabelSpellings.
-std::optional<int> parse_label(std::string_view text);
-inline constexpr std::string_view kLabelSpellings = "1/0, +1/-1, positive/negative or true/false";
-
-// Whether a word is meant as a sequence, be it mistyped or a protein, rather than as a name or a title.
-bool looks_like_sequence(std::string_view word);
-
 }  // namespace sixma

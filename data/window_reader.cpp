@@ -8,6 +8,7 @@
 
 #include "data/letters.hpp"
 #include "data/record_reader.hpp"
+#include "data/table_sample.hpp"
 #include "data/text.hpp"
 
 namespace sixma {
@@ -83,8 +84,8 @@ void WindowReader::add(const Record& record, WindowBatch& batch) {
       (centre == shape_.centre || shape_.centre == kAnyCentre) && batch.windows.try_append(record.letters);
   if (!usable) {
     check_letters(record);
-    const bool only_bases = record.letters.find_first_not_of("ACGTacgt") == std::string_view::npos;
-    ++(only_bases ? skipped_.wrong_centre : skipped_.ambiguous);
+    const bool all_known = record.letters.find_first_not_of("ACGTacgt") == std::string_view::npos;
+    ++(all_known ? skipped_.wrong_centre : skipped_.ambiguous);
   }
   ++records_;
   batch.usable.push_back(static_cast<std::uint8_t>(usable));
@@ -93,7 +94,7 @@ void WindowReader::add(const Record& record, WindowBatch& batch) {
   const auto added = batch.all_letters.end() - shape_.length;
   std::transform(added, batch.all_letters.end(), added, [](char letter) { return upper_case(letter); });
   if (record.id.empty())
-    batch.all_ids += fmt::format_int(records_).c_str();
+    append_integer(batch.all_ids, records_);
   else
     batch.all_ids += record.id;
   batch.id_bounds.push_back(batch.all_ids.size());

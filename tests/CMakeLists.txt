@@ -1,7 +1,7 @@
 add_library(sixma_test_support STATIC)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 target_sources(sixma_test_support PRIVATE ${support})
-target_link_libraries(sixma_test_support PUBLIC sixma_options doctest::doctest fmt::fmt)
+target_link_libraries(sixma_test_support PUBLIC sixma_options doctest::doctest fmt::fmt PkgConfig::htslib)
 
 # One program for each folder under test. Tests are glue, so they build quickly rather than run quickly.
 function(sixma_tests folder)
