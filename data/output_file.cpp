@@ -95,8 +95,8 @@ struct OutputFile::State {
       return open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) return -1;
     const mode_t mode = existing ? existing->st_mode & 0777 : 0666;
-    const int opened =
-        open(temporary.emplace(*target).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    temporary = std::make_unique<TemporaryPath>(*target);
+    const int opened = open(temporary->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (opened >= 0 && existing) fchmod(opened, mode);
     return opened;
   }
