@@ -11,6 +11,7 @@ namespace sixma {
 struct Fitted {
   ModelPointer model;
   std::vector<float> epoch_losses{};  // Mean training loss; empty for a learner without epochs.
+  std::vector<std::uint32_t> rows{};  // Those that it learned from; empty if it took all that it was given.
 };
 
 // A recipe bound to a data set, which it places on the device once. Whatever is fitted is fitted inside

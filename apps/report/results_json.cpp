@@ -90,7 +90,8 @@ std::string to_json(const Evaluation& evaluation, const std::optional<CvDesign>&
   json["audit"] = {{"duplicates", audit.duplicates},
                    {"in_both_classes", audit.in_both_classes},
                    {"in_training_folds", or_null(audit.in_training_folds)},
-                   {"seen_by_model", or_null(audit.seen_by_model)},
+                   {"seen_by_model", audit.seen_by_model},
+                   {"history_known", audit.history_known},
                    {"leaked", audit.leaked}};
   for (std::size_t i = 1; i < evaluation.distributions.size(); ++i) {
     const Distribution& confidence = evaluation.distributions[i];

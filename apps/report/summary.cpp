@@ -67,9 +67,11 @@ Facts audit_facts(const Evaluation& evaluation) {
               {"sequences in both classes", with_commas(audit.in_both_classes)}};
   if (audit.in_training_folds)
     facts.emplace_back("overlap the training folds", count_of_tests(*audit.in_training_folds, evaluation));
-  facts.emplace_back(audit.in_training_folds ? "seen in pre-training" : "seen in training",
-                     audit.seen_by_model ? count_of_tests(*audit.seen_by_model, evaluation)
-                                         : "unknown: the model has no record of its training windows");
+  std::string seen = count_of_tests(audit.seen_by_model, evaluation);
+  if (!audit.history_known)
+    seen = (audit.seen_by_model == 0 ? "unknown" : "at least " + seen) +
+           ": a Keras model has no record of its training windows";
+  facts.emplace_back(audit.in_training_folds ? "seen in pre-training" : "seen in training", seen);
   return facts;
 }
 

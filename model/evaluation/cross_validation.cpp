@@ -26,11 +26,10 @@ std::vector<FoldResult> run_folds(const Learner& learner, const Dataset& data, c
 }
 
 Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,
-                 const Sketch* inherited) {
-  const std::vector<std::uint8_t> seen =
-      inherited ? inherited->seen(data.windows) : Sketch().seen(data.windows);
+                 const Sketch& inherited) {
+  const std::vector<std::uint8_t> seen = inherited.seen(data.windows);
   Tests tests{.scored = {.confidence_names = results.front().scored.confidence_names},
-              .history_known = !inherited || !inherited->empty()};
+              .history_known = inherited.complete()};
   const std::size_t width = tests.scored.confidence_names.size();
   std::vector<std::size_t> taken(results.size());
   for (std::size_t repeat = 0; repeat < plan.repeats(); ++repeat)

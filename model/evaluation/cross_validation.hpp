@@ -24,9 +24,9 @@ FoldResult run_fold(const Learner& learner, const Dataset& data, const FoldPlan&
 std::vector<FoldResult> run_folds(const Learner& learner, const Dataset& data, const FoldPlan& plan,
                                   const Compute& compute);
 
-// `inherited` is the sketch of the model that every fit started from, or null for fits from scratch.
+// `inherited` is the sketch of the model that every fit started from, if any.
 Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,
-                 const Sketch* inherited);
+                 const Sketch& inherited);
 
 // Pooled over the folds, and each fold alone. `tests` is `results` pooled.
 Evaluation evaluate_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,

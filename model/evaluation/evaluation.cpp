@@ -67,7 +67,7 @@ Scored score_windows(const Model& model, const Compute& compute, const Windows& 
 Tests test_model(const Model& model, const Sketch& sketch, const Compute& compute, const Windows& windows) {
   Tests tests{.scored = score_windows(model, compute, windows),
               .leaks = sketch.seen(windows),
-              .history_known = !sketch.empty()};
+              .history_known = sketch.complete()};
   for (std::uint8_t& leak : tests.leaks) leak *= kSeenByModel;
   return tests;
 }
@@ -99,7 +99,8 @@ Evaluation evaluate(const Dataset& data, std::span<const std::uint32_t> groups, 
     return std::ranges::count_if(tests.leaks, [&](std::uint8_t leak) { return (leak & kinds) != 0; });
   };
   if (!tests.folds.empty()) result.audit.in_training_folds = count_leaks(kInTrainingFolds);
-  if (tests.history_known) result.audit.seen_by_model = count_leaks(kSeenByModel);
+  result.audit.history_known = tests.history_known;
+  result.audit.seen_by_model = count_leaks(kSeenByModel);
   result.audit.leaked = count_leaks(kInTrainingFolds | kSeenByModel);
   if (result.audit.leaked > 0 && result.audit.leaked < scores.size()) {
     std::vector<std::uint32_t> fair = all_rows(scores.size());

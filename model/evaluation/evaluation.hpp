@@ -52,9 +52,9 @@ struct Audit {
   std::size_t in_both_classes = 0;  // Distinct sequences with both labels.
   // Tests of a window that overlaps the training folds; none outside cross-validation.
   std::optional<std::size_t> in_training_folds{};
-  // Tests of a window that the model, or the one it started from, has seen; none if that is unknown.
-  std::optional<std::size_t> seen_by_model{};
-  std::size_t leaked = 0;  // Either of the two.
+  std::size_t seen_by_model = 0;  // Or by the model that the fits started from.
+  bool history_known = true;      // If not, it may have seen more.
+  std::size_t leaked = 0;         // Either of the two.
 };
 
 // Each window of a data set tested once, or once in each repeat: every vector is [repeat][window].
@@ -62,7 +62,7 @@ struct Tests {
   Scored scored;
   std::vector<std::uint8_t> leaks;     // Bits of Leak.
   std::vector<std::uint32_t> folds{};  // Empty outside cross-validation.
-  bool history_known = true;           // False for a model without a sketch.
+  bool history_known = true;           // Whether the sketch behind `leaks` is complete.
 };
 
 struct Evaluation {

@@ -32,8 +32,10 @@ class RatioLearner final : public Learner {
       : learner_(std::move(learner)), labels_(data.labels), ratio_(ratio) {}
 
   Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override {
-    return learner_->fit(undersample(rows, labels_, ratio_, derive_seed(seed, kUndersampleUse)), seed,
-                         progress);
+    std::vector<std::uint32_t> kept = undersample(rows, labels_, ratio_, derive_seed(seed, kUndersampleUse));
+    Fitted fitted = learner_->fit(kept, seed, progress);
+    fitted.rows = std::move(kept);
+    return fitted;
   }
   bool fits_in_parallel() const override { return learner_->fits_in_parallel(); }
   std::string recipe(std::size_t row_count) const override {

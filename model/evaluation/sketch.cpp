@@ -23,6 +23,10 @@ static_assert(std::endian::native == std::endian::little);
   throw std::runtime_error("its sketch of the training windows is damaged; copy or train the model again");
 }
 
+int remainder_width(std::uint64_t keys) {
+  return static_cast<int>(std::bit_width(kKeyLimit / std::clamp<std::uint64_t>(keys, 1, kKeyLimit))) - 1;
+}
+
 class BitWriter {
  public:
   // Up to 56 bits.
@@ -73,7 +77,14 @@ Sketch::Sketch(const Windows& windows) {
   keys_.erase(std::ranges::unique(keys_).begin(), keys_.end());
 }
 
+Sketch Sketch::unknown() {
+  Sketch sketch;
+  sketch.complete_ = false;
+  return sketch;
+}
+
 void Sketch::merge(const Sketch& other) {
+  complete_ = complete_ && other.complete_;
   std::vector<std::uint64_t> both;
   std::ranges::set_union(keys_, other.keys_, std::back_inserter(both));
   keys_ = std::move(both);
@@ -98,13 +109,13 @@ std::vector<std::uint8_t> Sketch::seen(const Windows& windows) const {
 }
 
 std::vector<std::uint8_t> Sketch::bytes() const {
-  if (empty()) return {};
-  const int width = static_cast<int>(std::bit_width(kKeyLimit / keys_.size())) - 1;
+  if (empty() && complete_) return {};
+  const int width = remainder_width(keys_.size());
   BitWriter out;
   out.put(kFormat, 8);
   out.put(width, 8);
   out.put(keys_.size(), 56);
-  out.put(0, 8);
+  out.put(complete_ ? 0 : 1, 8);
   std::uint64_t next = 0;
   for (const std::uint64_t key : keys_) {
     const std::uint64_t gap = key - next;
@@ -121,11 +132,11 @@ Sketch Sketch::from_bytes(std::span<const std::uint8_t> bytes) {
   if (bytes.empty()) return sketch;
   BitReader in(bytes);
   if (in.take(8) != kFormat) refuse();
-  const std::uint64_t width = in.take(8);
+  const auto width = static_cast<int>(in.take(8));
   const std::uint64_t count = in.take(56);
-  if (in.take(8) != 0 || count == 0 || width + 1 != std::bit_width(kKeyLimit / count) ||
-      count > in.bits_left() / (width + 1))
-    refuse();
+  const std::uint64_t incomplete = in.take(8);
+  if (incomplete > 1 || width != remainder_width(count) || count > in.bits_left() / (width + 1)) refuse();
+  sketch.complete_ = incomplete == 0;
   sketch.keys_.resize(count);
   std::uint64_t next = 0;
   for (std::uint64_t& key : sketch.keys_) {

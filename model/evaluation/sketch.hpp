@@ -21,18 +21,27 @@ class Sketch {
   Sketch() = default;
   explicit Sketch(const Windows& windows);
 
+  // For a model that was trained elsewhere, on windows that nothing records.
+  static Sketch unknown();
+
   void merge(const Sketch& other);
   bool empty() const { return keys_.empty(); }
+  // False if it is, or was merged with, an unknown one.
+  bool complete() const { return complete_; }
   // 1 for each window that was seen.
   std::vector<std::uint8_t> seen(const Windows& windows) const;
 
-  // An empty sketch has no bytes. Otherwise: format 1 and the remainder's width, a byte each; the number of
-  // keys, in 8 bytes; the Rice-coded gaps between the sorted keys. Bits and bytes come lowest first.
+  // Sketch() has no bytes. Otherwise: format 1 and the remainder's width, a byte each; the number of keys, in
+  // 7 bytes; a byte that is 1 if it is incomplete; the Rice-coded gaps between the sorted keys. Bits and
+  // bytes come lowest first.
   std::vector<std::uint8_t> bytes() const;
   static Sketch from_bytes(std::span<const std::uint8_t> bytes);
 
+  bool operator==(const Sketch&) const = default;
+
  private:
   std::vector<std::uint64_t> keys_;  // Sorted and distinct.
+  bool complete_ = true;
 };
 
 }  // namespace sixma

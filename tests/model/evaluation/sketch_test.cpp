@@ -35,6 +35,14 @@ TEST_CASE("an empty sketch has no bytes and has seen nothing") {
   CHECK(Sketch().seen(examples::cut_from_genome(100, 1, 41, 1).windows) == std::vector<std::uint8_t>{0});
 }
 
+TEST_CASE("a sketch stays incomplete once part of its history is unknown") {
+  Sketch sketch(examples::cut_from_genome(100, 1, 41, 1).windows);
+  CHECK(Sketch::from_bytes(sketch.bytes()).complete());
+  sketch.merge(Sketch::from_bytes(Sketch::unknown().bytes()));
+  CHECK_FALSE(Sketch::from_bytes(sketch.bytes()).complete());
+  CHECK_FALSE(sketch.empty());
+}
+
 TEST_CASE("a damaged sketch is refused or read, never overrun") {
   const std::vector<std::uint8_t> whole = Sketch(examples::cut_from_genome(900, 20, 41, 1).windows).bytes();
   for (std::size_t size = 1; size < whole.size(); ++size)
