@@ -1,0 +1,129 @@
+#include "engine/cuda/fused_cnn.hpp"
+
+#include <numeric>
+#include <vector>
+
+#include "engine/cuda/slab_map.hpp"
+#include "engine/device_array.hpp"
+#include "kernels/cuda/fused/fused.hpp"
+#include "kernels/cuda/linear.hpp"
+
+namespace sixma::gpu {
+namespace {
+
+// Code for sm_90a runs on no later GPU either.
+bool can_fuse(const Device& device, const CnnLayout& layout) {
+  return device.compute_capability() == 90 && fits_slabs(layout);
+}
+
+// Values on the device, both exact and rounded.
+struct TwoPrecisions {
+  TwoPrecisions(Device& device, const std::vector<float>& values, ElementType type)
+      : exact(device, values), rounded(device, values.size(), type) {
+    queue_convert(device.stream(), exact.data(), exact.size(), rounded.view());
+  }
+
+  DeviceArray<float> exact;
+  DeviceTensor rounded;
+};
+
+struct DeviceNetwork {
+  DeviceNetwork(Device& device, const CnnLayout& layout, std::span<const float> parameters, ElementType type)
+      : slabs(device, to_slabs(layout, parameters), type),
+        features(device, feature_tables(layout), type),
+        view{slabs.exact.data(), slabs.rounded.data(), features.rounded.data()} {
+    for (std::size_t b = 0; b < layout.branches.size(); ++b) view.encodings[b] = layout.branches[b].encoding;
+  }
+
+  TwoPrecisions slabs;
+  TwoPrecisions features;
+  FusedNetwork view;
+};
+
+class Branches final : public FusedBranches {
+ public:
+  Branches(Device& device, const CnnLayout& layout, std::span<const float> parameters)
+      : device_(device), network_(device, layout, parameters, kFusedScoringType) {}
+
+  void logits(int branch, WindowSpan windows, Matrix logits) override {
+    queue_fused_logits(device_.stream(), device_.properties().multiProcessorCount, network_.view, branch,
+                       windows, logits);
+  }
+
+ private:
+  Device& device_;
+  DeviceNetwork network_;
+};
+
+class FusedTrainer final : public Trainer {
+ public:
+  FusedTrainer(Device& device, const CnnLayout& layout, const TrainerSetup& setup, int teams)
+      : device_(device),
+        layout_(layout),
+        network_(device, layout, setup.host_parameters, kFusedTrainingType),
+        gradients_(device, teams * kSlabs),
+        losses_(device, teams),
+        means_(device, kSlabs),
+        variances_(device, kSlabs),
+        job_{.network = network_.view,
+             .windows = setup.windows.words,
+             .labels = setup.labels,
+             .order = setup.order,
+             .batch = setup.batch,
+             .keep = setup.keep,
+             .teams = teams,
+             .gradients = gradients_.data(),
+             .losses = losses_.data(),
+             .means = means_.data(),
+             .variances = variances_.data()} {}
+
+  void step(const Step& step) override { queue_fused_step(device_.stream(), job_, step); }
+
+  double take_loss() override {
+    const std::vector<double> losses = losses_.download();
+    losses_.upload(std::vector<double>(losses.size()));
+    return std::accumulate(losses.begin(), losses.end(), 0.0);
+  }
+
+  std::vector<float> parameters() override { return from_slabs(layout_, network_.slabs.exact.download()); }
+
+  std::vector<float> gradients() override {
+    const std::vector<float> of_teams = gradients_.download();
+    std::vector<float> sums(kSlabs);
+    for (std::size_t i = 0; i < of_teams.size(); ++i) sums[i % kSlabs] += of_teams[i];
+    return from_slabs(layout_, sums);
+  }
+
+ private:
+  static constexpr std::size_t kSlabs = std::size_t{kFusedBranches} * kSlab;
+
+  Device& device_;
+  CnnLayout layout_;
+  DeviceNetwork network_;
+  DeviceArray<float> gradients_;
+  DeviceArray<double> losses_;
+  DeviceArray<float> means_;
+  DeviceArray<float> variances_;
+  FusedTraining job_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> make_fused_trainer(Device& device, const CnnLayout& layout,
+                                            const TrainerSetup& setup) {
+  if (!can_fuse(device, layout) || layout.branches.size() != kFusedBranches) return nullptr;
+  device.make_current();
+  const int teams = prepare_fused_training(setup.batch);
+  if (teams == 0) return nullptr;
+  return std::make_unique<FusedTrainer>(device, layout, setup, teams);
+}
+
+std::unique_ptr<FusedBranches> make_fused_branches(Device& device, const CnnLayout& layout,
+                                                   std::span<const float> host_parameters) {
+  if (!can_fuse(device, layout)) return nullptr;
+  device.make_current();
+  prepare_fused_scoring();
+  return std::make_unique<Branches>(device, layout, host_parameters);
+}
+
+}  // namespace sixma::gpu
