@@ -1,0 +1,31 @@
+#include "engine/cpu/memory.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include "engine/parallel.hpp"
+
+namespace sixma::cpu {
+
+DeviceMemory allocate(std::size_t bytes) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  const std::size_t alignment = bytes >= 2 * kHugePage ? kHugePage : 64;
+  const std::size_t size = (bytes + alignment - 1) / alignment * alignment;
+  DeviceMemory memory(std::aligned_alloc(alignment, size), std::free);
+  if (!memory) throw std::bad_alloc();
+  // With small pages, nearly every look-up in a k-mer table would also miss the TLB.
+  if (alignment == kHugePage) madvise(memory.get(), size, MADV_HUGEPAGE);
+  parallel_for((size + kHugePage - 1) / kHugePage, [&](std::size_t page, int) {
+    std::memset(static_cast<char*>(memory.get()) + page * kHugePage, 0, std::min(kHugePage, size - page * kHugePage));
+  });
+  return memory;
+}
+
+std::size_t installed_bytes() { return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
+
+}  // namespace sixma::cpu

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "kernels/host_device.hpp"
+#include "kernels/scalar_math.hpp"
+
+namespace sixma {
+
+inline constexpr int kMostBranches = 4;
+
+// The CNN's last unit as scoring uses it: the branches' confidences to a score.
+struct Coordinator {
+  int branches = 0;
+  float weights[kMostBranches] = {};
+  float bias = 0;
+
+  SIXMA_HOST_DEVICE float score(const float (&confidences)[kMostBranches]) const {
+    float logit = bias;
+    for (int b = 0; b < kMostBranches; ++b) logit += b < branches ? weights[b] * confidences[b] : 0.0F;
+    return sigmoid(logit);
+  }
+};
+
+}  // namespace sixma

@@ -1,0 +1,112 @@
+// Mostly plain loops: Highway compiles them for each instruction set, and the compiler vectorizes them.
+#include "kernels/cpu/pointwise.hpp"
+
+#include <algorithm>
+
+#include "kernels/dropout_mask.hpp"
+#include "kernels/scalar_math.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/pointwise.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace sixma::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch, float* HWY_RESTRICT out) {
+  for (int sample = 0; sample < batch.count; ++sample) {
+    const PackedWindow window = batch.windows[batch.row(sample)];
+    for (int p = 0; p < shape.positions(batch.windows.length); ++p, out += pitch) {
+      for (int channel = 0; channel < shape.channels; ++channel) out[channel] = shape.feature(table, window, p, channel);
+    }
+  }
+}
+
+void dropout(const Batch& batch, const DropoutShape& shape, float* HWY_RESTRICT y) {
+  const std::uint32_t keep = shape.keep;
+  const auto units = static_cast<std::uint32_t>(shape.units);
+  const float scale = dropout_scale(keep);
+  for (int sample = 0; sample < batch.count; ++sample, y += units) {
+    const std::uint32_t stream = dropout_stream(batch.step->dropout_key, batch.first_sample + sample, shape.layer);
+    for (std::uint32_t unit = 0; unit < units; ++unit) y[unit] *= dropout_keeps(stream, unit, keep) ? scale : 0.0F;
+  }
+}
+
+void relu_backward(std::size_t count, float scale, const float* y, float* HWY_RESTRICT dy) {
+  for (std::size_t i = 0; i < count; ++i) dy[i] *= y[i] > 0 ? scale : 0.0F;
+}
+
+float dot(int size, const float* a, const float* b) {
+  const hn::ScalableTag<float> d;
+  const int lanes = static_cast<int>(hn::Lanes(d));
+  auto even = hn::Zero(d);
+  auto odd = hn::Zero(d);
+  int i = 0;
+  for (; i + 2 * lanes <= size; i += 2 * lanes) {
+    even = hn::MulAdd(hn::LoadU(d, a + i), hn::LoadU(d, b + i), even);
+    odd = hn::MulAdd(hn::LoadU(d, a + i + lanes), hn::LoadU(d, b + i + lanes), odd);
+  }
+  float sum = hn::GetLane(hn::SumOfLanes(d, hn::Add(even, odd)));
+  for (; i < size; ++i) sum += a[i] * b[i];
+  return sum;
+}
+
+void scale_into(int size, float scale, const float* x, float* HWY_RESTRICT y) {
+  for (int i = 0; i < size; ++i) y[i] = scale * x[i];
+}
+
+void add_scaled(int size, float scale, const float* x, float* HWY_RESTRICT y) {
+  for (int i = 0; i < size; ++i) y[i] += scale * x[i];
+}
+
+void adam(const AdamOperands& operands, std::size_t first) {
+  const int size = static_cast<int>(std::min(kAdamBlock, operands.count - first));
+  float gradients[kAdamBlock] = {};
+  for (int part = 0; part < operands.parts; ++part) {
+    add_scaled(size, 1, operands.gradients + part * operands.count + first, gradients);
+  }
+  const float rate = operands.step->rate;
+  float* HWY_RESTRICT parameters = operands.parameters + first;
+  float* HWY_RESTRICT means = operands.means + first;
+  float* HWY_RESTRICT variances = operands.variances + first;
+  for (int i = 0; i < size; ++i) {
+    adam_update(gradients[i], rate, parameters[i], means[i], variances[i]);
+    // A dead unit's moments decay into denormal numbers, which some CPUs take a hundred times longer over.
+    means[i] = std::abs(means[i]) < 1e-30F ? 0.0F : means[i];
+    variances[i] = variances[i] < 1e-30F ? 0.0F : variances[i];
+  }
+}
+
+}  // namespace sixma::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sixma::cpu {
+
+HWY_EXPORT(encode);
+HWY_EXPORT(dropout);
+HWY_EXPORT(relu_backward);
+HWY_EXPORT(dot);
+HWY_EXPORT(scale_into);
+HWY_EXPORT(add_scaled);
+HWY_EXPORT(adam);
+
+void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch, float* out) {
+  HWY_DYNAMIC_DISPATCH(encode)(batch, shape, table, pitch, out);
+}
+void dropout(const Batch& batch, const DropoutShape& shape, float* y) { HWY_DYNAMIC_DISPATCH(dropout)(batch, shape, y); }
+void relu_backward(std::size_t count, float scale, const float* y, float* dy) {
+  HWY_DYNAMIC_DISPATCH(relu_backward)(count, scale, y, dy);
+}
+float dot(int size, const float* a, const float* b) { return HWY_DYNAMIC_DISPATCH(dot)(size, a, b); }
+void scale_into(int size, float scale, const float* x, float* y) { HWY_DYNAMIC_DISPATCH(scale_into)(size, scale, x, y); }
+void add_scaled(int size, float scale, const float* x, float* y) { HWY_DYNAMIC_DISPATCH(add_scaled)(size, scale, x, y); }
+void adam(const AdamOperands& operands, std::size_t first) { HWY_DYNAMIC_DISPATCH(adam)(operands, first); }
+
+}  // namespace sixma::cpu
+#endif
