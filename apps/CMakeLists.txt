@@ -1,0 +1,7 @@
+sixma_sources(sources)
+add_executable(sixma ${sources})
+target_link_libraries(sixma PRIVATE sixma_model CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS SIXMA_VERSION="${PROJECT_VERSION}")
+if(TARGET sixma_cuda)
+  add_dependencies(sixma sixma_cuda)
+endif()

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/fused_cnn.hpp"
+#include "kernels/coordinator.hpp"
 #include "kernels/operands.hpp"
 
 namespace sixma {
@@ -96,6 +97,9 @@ class Backend {
 
   // c = a * b^T in true fp32.
   virtual void multiply_transposed(Matrix a, Matrix b, Matrix c) = 0;
+
+  // `branches` is [branch][window]. Turns its logits into confidences, and writes each window's score.
+  virtual void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) = 0;
 
   // Null where the device has no fused code for this network.
   virtual std::unique_ptr<Trainer> fused_trainer(const CnnLayout& /*layout*/, const TrainerSetup& /*setup*/) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/host_device.hpp"
+#include "kernels/operands.hpp"
 #include "kernels/scalar_math.hpp"
 
 namespace sixma {
@@ -17,6 +18,15 @@ struct Coordinator {
     float logit = bias;
     for (int b = 0; b < kMostBranches; ++b) logit += b < branches ? weights[b] * confidences[b] : 0.0F;
     return sigmoid(logit);
+  }
+
+  // One window's part of Backend::coordinate.
+  SIXMA_HOST_DEVICE float coordinate(Matrix logits, int window) const {
+    float confidences[kMostBranches] = {};
+    for (int b = 0; b < kMostBranches; ++b) {
+      if (b < branches) confidences[b] = logits.at(b, window) = sigmoid(logits.at(b, window));
+    }
+    return score(confidences);
   }
 };
 

@@ -1,1 +1,71 @@
-#include "model/learner.hpp"
+#include "model/architectures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "model/cnn/cnn_model.hpp"
+#include "model/usage_error.hpp"
+
+namespace sixma {
+namespace {
+
+struct Architecture {
+  std::string_view name;
+  ModelPointer (*load)(const TensorFile&, WindowShape);
+  // Null for a model that is only put together from others.
+  std::unique_ptr<Learner> (*make_learner)(const TrainingOptions&, const Dataset&, const Compute&);
+};
+
+constexpr std::array kArchitectures{
+    Architecture{"cnn", CnnModel::load, make_cnn_learner},
+};
+
+const Architecture* find_architecture(std::string_view name) {
+  const auto* found = std::ranges::find(kArchitectures, name, &Architecture::name);
+  return found == kArchitectures.end() ? nullptr : found;
+}
+
+}  // namespace
+
+std::vector<std::string> architecture_names() {
+  std::vector<std::string> names;
+  for (const Architecture& architecture : kArchitectures) {
+    if (architecture.make_learner != nullptr) names.emplace_back(architecture.name);
+  }
+  return names;
+}
+
+std::unique_ptr<Learner> make_learner(const TrainingOptions& options, const Dataset& data, const Compute& compute) {
+  const Architecture* architecture = find_architecture(options.architecture);
+  if (architecture == nullptr || architecture->make_learner == nullptr) {
+    throw UsageError(fmt::format("--arch must be one of {}", fmt::join(architecture_names(), ", ")));
+  }
+  if (options.network.init && options.network.init->shape() != data.shape) {
+    throw UsageError("the model of --init is for windows of another length or centre base");
+  }
+  return architecture->make_learner(options, data, compute);
+}
+
+TensorFile store_model(const Model& model) {
+  TensorFile file = model.store();
+  file.set_text("architecture", model.architecture());
+  file.set_text("window_length", fmt::to_string(model.shape().length));
+  file.set_text("centre", std::string(1, model.shape().centre));
+  return file;
+}
+
+ModelPointer load_model(const TensorFile& file) {
+  const std::string& name = file.text("architecture");
+  const Architecture* architecture = find_architecture(name);
+  if (architecture == nullptr) throw std::runtime_error(fmt::format("its architecture '{:.40}' needs a newer sixma", name));
+  const auto length = static_cast<int>(file.integer("window_length", kShortestWindow, kLongestWindow));
+  const std::string& centre = file.text("centre");
+  if (length % 2 == 0 || centre.size() != 1 || std::string_view(kBaseLetters).find(centre) == std::string_view::npos) {
+    throw std::runtime_error("its window has no centre base");
+  }
+  return architecture->load(file, {length, centre.front()});
+}
+
+}  // namespace sixma

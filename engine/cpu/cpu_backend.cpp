@@ -21,9 +21,7 @@ float* floats(Tensor tensor) { return static_cast<float*>(tensor.data); }
 
 class CpuBackend final : public Backend {
  public:
-  std::string name() const override {
-    return fmt::format("CPU ({}, {} thread{})", cpu::simd_name(), thread_count(), thread_count() == 1 ? "" : "s");
-  }
+  std::string name() const override { return fmt::format("CPU ({})", cpu::simd_name()); }
   Facts libraries() const override { return {{"BLAS", cpu::blas_name()}}; }
   // Small passes keep a branch's activations in the cache.
   DeviceTraits traits() const override { return {.scoring_batch = 4, .training_part = 16}; }
@@ -97,6 +95,10 @@ class CpuBackend final : public Backend {
   }
 
   void multiply_transposed(Matrix a, Matrix b, Matrix c) override { cpu::multiply(cpu::Transposed::kSecond, a, b, 0, c); }
+
+  void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) override {
+    for (int window = 0; window < branches.columns; ++window) scores[window] = coordinator.coordinate(branches, window);
+  }
 };
 
 }  // namespace

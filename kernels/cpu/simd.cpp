@@ -9,11 +9,11 @@ std::string simd_name() {
   return best <= HWY_AVX3 ? "AVX-512" : hwy::TargetName(best);
 }
 
-void with_each_simd(const std::function<void()>& work) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    work();
-  }
+int simd_choices() { return static_cast<int>(hwy::SupportedAndGeneratedTargets().size()); }
+
+void with_simd(int choice, const std::function<void()>& work) {
+  hwy::SetSupportedTargetsForTest(hwy::SupportedAndGeneratedTargets().at(choice));
+  work();
   hwy::SetSupportedTargetsForTest(0);
 }
 

@@ -1,0 +1,135 @@
+#include "apps/command.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+#include "apps/version.hpp"
+#include "data/text.hpp"
+#include "model/usage_error.hpp"
+
+namespace sixma {
+namespace {
+
+// CLI11's own conversions read 010 as eight, and let NaN through a range.
+template <class T>
+T convert(const std::string& name, const std::string& text) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    const std::optional<T> number = parse_number<T>(text);
+    if (number && std::isfinite(static_cast<double>(*number))) return *number;
+    throw CLI::ValidationError(name, fmt::format("{} is not a {}", excerpt(text), std::is_integral_v<T> ? "whole number that fits" : "number"));
+  } else {
+    return text;
+  }
+}
+
+template <class T>
+constexpr const char* kValueName = std::is_integral_v<T> ? "N" : std::is_floating_point_v<T> ? "X" : "TEXT";
+
+template <class T>
+CLI::Option* add_single(CLI::App& app, const std::string& name, auto& target) {
+  const auto assign = [&target, name](const std::string& text) { target = convert<T>(name, text); };
+  return app.add_option_function<std::string>(name, assign)->type_name(kValueName<T>);
+}
+
+template <class T>
+CLI::Option* add_target(CLI::App& app, const std::string& name, T& target) {
+  return add_single<T>(app, name, target)->default_str(fmt::format("{}", target));
+}
+
+template <class T>
+CLI::Option* add_target(CLI::App& app, const std::string& name, std::optional<T>& target) {
+  return add_single<T>(app, name, target);
+}
+
+template <class T>
+CLI::Option* add_target(CLI::App& app, const std::string& name, std::vector<T>& target) {
+  const auto assign = [&target, name](const std::vector<std::string>& texts) {
+    target.clear();
+    for (const std::string& text : texts) target.push_back(convert<T>(name, text));
+  };
+  return app.add_option_function<std::vector<std::string>>(name, assign)->type_name(kValueName<T>);
+}
+
+}  // namespace
+
+Option Option::required() { return Option(option_->required()); }
+Option Option::comma_separated() { return Option(option_->delimiter(',')->allow_extra_args(false)); }
+Option Option::shown_as(const std::string& name) { return Option(option_->type_name(name)); }
+Option Option::excludes(Option other) { return Option(option_->excludes(other.option_)); }
+
+Option Option::range(double least, double most) {
+  return Option(option_->check([=](const std::string& text) {
+    const double value = parse_number<double>(text).value_or(least);
+    return value < least || value > most ? fmt::format("{} is not from {} to {}", text, least, most) : "";
+  }));
+}
+
+template <class T>
+Option CommandLine::add(const std::string& name, T& target, const std::string& help) {
+  return Option(add_target(app_, name, target)->description(help));
+}
+
+#define SIXMA_OPTION_TYPE(T)                                                                    \
+  template Option CommandLine::add<T>(const std::string&, std::type_identity_t<T>&, const std::string&);             \
+  template Option CommandLine::add(const std::string&, std::optional<T>&, const std::string&); \
+  template Option CommandLine::add(const std::string&, std::vector<T>&, const std::string&);
+SIXMA_OPTION_TYPE(int)
+SIXMA_OPTION_TYPE(std::uint64_t)
+SIXMA_OPTION_TYPE(double)
+SIXMA_OPTION_TYPE(std::string)
+
+Option CommandLine::flag(const std::string& name, bool& target, const std::string& help) {
+  return Option(app_.add_flag_callback(name, [&target] { target = true; }, help));
+}
+
+Option CommandLine::pick(const std::string& name, const std::vector<std::string>& names, const std::string& initial,
+                         const std::function<void(std::size_t)>& chosen, const std::string& help) {
+  const auto assign = [=](const std::string& text) {
+    const auto found = std::ranges::find(names, lower_case(text));
+    if (found == names.end()) throw CLI::ValidationError(name, fmt::format("{} is not one of {}", excerpt(text), fmt::join(names, ", ")));
+    chosen(found - names.begin());
+  };
+  return Option(app_.add_option_function<std::string>(name, assign, help)->type_name(fmt::to_string(fmt::join(names, "|")))->default_str(initial));
+}
+
+void CommandLine::section(const std::string& heading) { app_.option_defaults()->group(heading); }
+
+void run_command(std::span<const CommandEntry> entries, int argc, const char* const* argv) {
+  CLI::App app("Finds DNA N6-methyladenine (6mA) sites.", "sixma");
+  app.set_version_flag("--version", version());
+  app.require_subcommand(0, 1);
+  std::vector<std::unique_ptr<Command>> commands;
+  for (const CommandEntry& entry : entries) {
+    CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary)->footer(fmt::format("Example:\n  {}", entry.example));
+    CommandLine line(*subcommand);
+    commands.emplace_back(entry.make())->declare(line);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return;
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = app.get_subcommands();
+    throw UsageError(fmt::format("{}\nSee sixma {}--help.", error.what(), chosen.empty() ? "" : chosen.front()->get_name() + " "));
+  }
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (app.got_subcommand(entries[i].name)) return commands[i]->run();
+  }
+  throw UsageError("name a subcommand\n" + app.help());
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || std::string_view("-_./,:=+@").find(letter) != std::string_view::npos; };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace sixma

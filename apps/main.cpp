@@ -1,0 +1,41 @@
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "apps/command.hpp"
+#include "data/output_file.hpp"
+#include "model/usage_error.hpp"
+
+namespace sixma {
+
+// Each is in the file of its name.
+std::unique_ptr<Command> train_command();
+std::unique_ptr<Command> info_command();
+
+constexpr CommandEntry kCommands[] = {
+    {"train", "Train a model, or fine-tune one", "sixma train --positive sites.fa --negative others.fa -o mine.safetensors", train_command},
+    {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
+};
+
+namespace {
+
+int fail(int status, const char* message) {
+  std::fprintf(stderr, "sixma: %s\n", message);
+  return status;
+}
+
+}  // namespace
+}  // namespace sixma
+
+int main(int argc, char** argv) try {
+  sixma::run_command(sixma::kCommands, argc, argv);
+  return 0;
+} catch (const sixma::ClosedPipe&) {
+  return 0;
+} catch (const sixma::UsageError& error) {
+  return sixma::fail(2, error.what());
+} catch (const std::bad_alloc&) {
+  return sixma::fail(1, "out of memory");
+} catch (const std::exception& error) {
+  return sixma::fail(1, error.what());
+}

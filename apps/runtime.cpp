@@ -1,0 +1,69 @@
+#include "apps/runtime.hpp"
+
+#include <fmt/core.h>
+
+#include "data/text.hpp"
+#include "engine/devices.hpp"
+#include "engine/parallel.hpp"
+#include "model/usage_error.hpp"
+
+namespace sixma {
+namespace {
+
+// What a few cores score while CUDA starts. It ignores --threads, which must not change the output.
+constexpr std::size_t kWorthAGpu = 100'000;
+
+int cuda_ordinal(std::string_view device) {
+  if (device == "cuda") return 0;
+  const std::optional<int> ordinal = device.starts_with("cuda:") ? parse_number<int>(device.substr(5)) : std::nullopt;
+  if (!ordinal || *ordinal < 0) throw UsageError(fmt::format("--device: {} is not auto, cpu, cuda or cuda:N", excerpt(device)));
+  return *ordinal;
+}
+
+}  // namespace
+
+void RuntimeOptions::declare(CommandLine& line) {
+  line.section("Running");
+  line.add("--device", device, "auto takes a GPU when the job repays its start").shown_as("auto|cpu|cuda[:N]");
+  line.add("--threads", threads, "Default: every CPU that the process may use").range(1, 1024);
+  line.choice<Precision>("--precision", precision, {{"mixed", Precision::kMixed}, {"fp32", Precision::kFp32}},
+                         "On a GPU; the CPU always uses fp32");
+  line.choice<Scorer>("--scorer", scorer,
+                      {{"auto", Scorer::kAuto}, {"layers", Scorer::kLayers}, {"fused", Scorer::kFused}, {"tables", Scorer::kTables}},
+                      "How a CNN is run");
+  line.flag("-q,--quiet", quiet, "Print only results, warnings and errors");
+}
+
+Runtime::Runtime(const RuntimeOptions& options) : options_(options), console_(options.quiet) {
+  set_thread_count(options.threads.value_or(0));
+  options_.device = lower_case(options.device);
+  if (options_.device == "auto" || options_.device == "cpu") return;
+  const int ordinal = cuda_ordinal(options_.device);
+  try {
+    gpu_ = open_cuda_backend(ordinal);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("--device {}: {}", options_.device, error.what()));
+  }
+}
+
+Compute Runtime::start(std::size_t work) {
+  std::string why_no_gpu;
+  if (!gpu_ && options_.device == "auto" && (work >= kWorthAGpu || options_.scorer == Scorer::kFused)) {
+    try {
+      gpu_ = open_cuda_backend(0);
+    } catch (const std::runtime_error&) {
+      why_no_gpu = "; no usable GPU (sixma info says why)";
+    }
+  }
+  Backend& backend = gpu_ ? *gpu_ : cpu_backend();
+  console_.note(fmt::format("device: {}, {} thread{}{}", backend.name(), thread_count(), thread_count() == 1 ? "" : "s", why_no_gpu));
+  console_.begin();
+  return {backend, console_, options_.precision, options_.scorer};
+}
+
+void add_model_option(CommandLine& line, std::string& model) {
+  if (model.empty()) model = "rice";
+  line.add("-m,--model", model, "A bundled model, a model file, or i6mA-CNN's Keras .h5").shown_as("NAME|FILE");
+}
+
+}  // namespace sixma

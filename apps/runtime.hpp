@@ -1,0 +1,45 @@
+// The options that say where a job runs, and what they open.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "apps/command.hpp"
+#include "apps/console.hpp"
+#include "model/model.hpp"
+
+namespace sixma {
+
+struct RuntimeOptions {
+  std::string device = "auto";
+  std::optional<int> threads;
+  Precision precision = Precision::kMixed;
+  Scorer scorer = Scorer::kAuto;
+  bool quiet = false;
+
+  void declare(CommandLine& line);
+};
+
+// Make it first, so that a bad --device fails before any file is read. It must outlive predictors and learners.
+class Runtime {
+ public:
+  explicit Runtime(const RuntimeOptions& options);
+
+  Console& console() { return console_; }
+  // Settles --device auto for a job that costs as much as scoring `work` windows, and says what it chose.
+  Compute start(std::size_t work);
+
+ private:
+  RuntimeOptions options_;
+  Console console_;
+  std::unique_ptr<Backend> gpu_;
+};
+
+// About what fitting a network to `rows` windows costs, for Runtime::start.
+inline std::size_t training_work(std::size_t rows) { return 60 * rows; }
+
+void add_model_option(CommandLine& line, std::string& model);
+
+}  // namespace sixma

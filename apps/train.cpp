@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include "apps/data_arguments.hpp"
+#include "apps/model_card.hpp"
+#include "apps/runtime.hpp"
+#include "apps/training_arguments.hpp"
+#include "apps/version.hpp"
+#include "data/output_file.hpp"
+#include "model/architectures.hpp"
+#include "model/training/train_model.hpp"
+
+namespace sixma {
+namespace {
+
+class Train final : public Command {
+ public:
+  void declare(CommandLine& line) override {
+    line.add("-o,--output", output_, "The model file to write").required().shown_as("MODEL");
+    line.add("--holdout", holdout_, "Share to report on and set thresholds by; default 0.1 if that has 1,000 negatives, else 0").range(0, 0.5);
+    data_.declare(line);
+    training_.declare(line);
+    runtime_.declare(line);
+  }
+
+  void run() override {
+    Runtime runtime(runtime_);
+    std::vector<std::string> inputs = data_.paths();
+    inputs.push_back(training_.init);
+    OutputFile output(model_path(output_), inputs);
+    const Dataset data = data_.read(training_.open(), runtime.console());
+    const Split split = choose_held_out(data, holdout_, training_.seed);
+
+    const Compute compute = runtime.start(training_work(data.size()));
+    const auto learner = make_learner(training_.options, data, compute);
+    const std::string recipe = learner->recipe(split.train.size());
+    runtime.console().note(fmt::format("training on {} windows, holding out {}: {}", split.train.size(), split.test.size(), recipe));
+    Trained trained = train_model(*learner, data, split, training_.init_card.sketch, training_.seed, compute);
+
+    Facts& provenance = trained.stored.card.provenance;
+    provenance.emplace_back("command", fmt::format("sixma train {} {} {}{}", data_.words(), recipe, training_.words(),
+                                                   holdout_ ? fmt::format(" --holdout {}", *holdout_) : ""));
+    provenance.emplace_back("made with", fmt::format("{} on {}", version(), compute.backend.name()));
+    output.write(serialize(trained.stored));
+    output.commit();
+    if (output_ != "-") print(card_text(trained.stored));
+  }
+
+ private:
+  std::string output_;
+  std::optional<double> holdout_;
+  DataArguments data_;
+  TrainingArguments training_;
+  RuntimeOptions runtime_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> train_command() { return std::make_unique<Train>(); }
+
+}  // namespace sixma

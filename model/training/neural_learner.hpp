@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/device_array.hpp"
+#include "model/learner.hpp"
+#include "model/training/neural_model.hpp"
+#include "model/training/training_options.hpp"
+
+namespace sixma {
+
+// Mini-batch Adam on shuffled rows, with a short warm-up and then a cosine decay.
+class NeuralLearner final : public Learner {
+ public:
+  // `start` gives the design and, if options.init is set, the first weights.
+  NeuralLearner(std::shared_ptr<const NeuralModel> start, NetworkOptions options, const Dataset& data, const Compute& compute);
+
+  Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override;
+  bool fits_in_parallel() const override { return !compute_.backend.traits().is_gpu; }
+  std::string recipe(std::size_t row_count) const override;
+
+ private:
+  Recipe resolve(std::size_t row_count) const;
+  float log_odds(Rows rows) const;
+
+  std::shared_ptr<const NeuralModel> start_;
+  NetworkOptions options_;
+  const Dataset& data_;
+  Compute compute_;
+  DeviceArray<BasePlanes> windows_;
+  DeviceArray<std::uint8_t> labels_;
+};
+
+}  // namespace sixma

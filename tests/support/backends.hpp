@@ -1,0 +1,44 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <stdexcept>
+
+#include "engine/devices.hpp"
+#include "kernels/cpu/simd.hpp"
+
+namespace sixma {
+
+inline doctest::skip needs_gpu() {
+  static const bool found = [] {
+    try {
+      return open_cuda_backend(0) != nullptr;
+    } catch (const std::runtime_error&) {
+      return false;
+    }
+  }();
+  return doctest::skip(!found);
+}
+
+inline void on_each_simd(void (*body)(Backend&)) {
+  for (int choice = 0; choice < cpu::simd_choices(); ++choice) {
+    cpu::with_simd(choice, [&] {
+      INFO(cpu::simd_name());
+      body(cpu_backend());
+    });
+  }
+}
+
+}  // namespace sixma
+
+#define SIXMA_BACKEND_TEST(name, body, on_cpu)                                     \
+  static void body(Backend& backend);                                              \
+  TEST_CASE(name " [cpu]") { on_cpu; }                                             \
+  TEST_CASE(name " [gpu]" * needs_gpu()) { body(*open_cuda_backend(0)); }          \
+  static void body(Backend& backend)
+#define SIXMA_KERNEL_TEST(name, body) SIXMA_BACKEND_TEST(name, body, on_each_simd(body))
+#define SIXMA_DEVICE_TEST(name, body) SIXMA_BACKEND_TEST(name, body, body(cpu_backend()))
+
+// One body, with `backend`, run on the CPU and on the GPU. KERNEL_TEST also tries each CPU instruction set.
+#define DEVICE_TEST(name) SIXMA_DEVICE_TEST(name, DOCTEST_ANONYMOUS(device_test_))
+#define KERNEL_TEST(name) SIXMA_KERNEL_TEST(name, DOCTEST_ANONYMOUS(kernel_test_))
