@@ -1,8 +1,8 @@
 #include "apps/command.hpp"
 
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -21,14 +21,18 @@ T convert(const std::string& name, const std::string& text) {
   if constexpr (std::is_arithmetic_v<T>) {
     const std::optional<T> number = parse_number<T>(text);
     if (number && std::isfinite(static_cast<double>(*number))) return *number;
-    throw CLI::ValidationError(name, fmt::format("{} is not a {}", excerpt(text), std::is_integral_v<T> ? "whole number that fits" : "number"));
+    throw CLI::ValidationError(name,
+                               fmt::format("{} is not a {}", excerpt(text),
+                                           std::is_integral_v<T> ? "whole number that fits" : "number"));
   } else {
     return text;
   }
 }
 
 template <class T>
-constexpr const char* kValueName = std::is_integral_v<T> ? "N" : std::is_floating_point_v<T> ? "X" : "TEXT";
+constexpr const char* kValueName = std::is_integral_v<T>         ? "N"
+                                   : std::is_floating_point_v<T> ? "X"
+                                                                 : "TEXT";
 
 template <class T>
 CLI::Option* add_single(CLI::App& app, const std::string& name, auto& target) {
@@ -74,9 +78,9 @@ Option CommandLine::add(const std::string& name, T& target, const std::string& h
   return Option(add_target(app_, name, target)->description(help));
 }
 
-#define SIXMA_OPTION_TYPE(T)                                                                    \
-  template Option CommandLine::add<T>(const std::string&, std::type_identity_t<T>&, const std::string&);             \
-  template Option CommandLine::add(const std::string&, std::optional<T>&, const std::string&); \
+#define SIXMA_OPTION_TYPE(T)                                                                             \
+  template Option CommandLine::add<T>(const std::string&, std::type_identity_t<T>&, const std::string&); \
+  template Option CommandLine::add(const std::string&, std::optional<T>&, const std::string&);           \
   template Option CommandLine::add(const std::string&, std::vector<T>&, const std::string&);
 SIXMA_OPTION_TYPE(int)
 SIXMA_OPTION_TYPE(std::uint64_t)
@@ -87,14 +91,19 @@ Option CommandLine::flag(const std::string& name, bool& target, const std::strin
   return Option(app_.add_flag_callback(name, [&target] { target = true; }, help));
 }
 
-Option CommandLine::pick(const std::string& name, const std::vector<std::string>& names, const std::string& initial,
-                         const std::function<void(std::size_t)>& chosen, const std::string& help) {
+Option CommandLine::pick(const std::string& name, const std::vector<std::string>& names,
+                         const std::string& initial, const std::function<void(std::size_t)>& chosen,
+                         const std::string& help) {
   const auto assign = [=](const std::string& text) {
     const auto found = std::ranges::find(names, lower_case(text));
-    if (found == names.end()) throw CLI::ValidationError(name, fmt::format("{} is not one of {}", excerpt(text), fmt::join(names, ", ")));
+    if (found == names.end())
+      throw CLI::ValidationError(name,
+                                 fmt::format("{} is not one of {}", excerpt(text), fmt::join(names, ", ")));
     chosen(found - names.begin());
   };
-  return Option(app_.add_option_function<std::string>(name, assign, help)->type_name(fmt::to_string(fmt::join(names, "|")))->default_str(initial));
+  return Option(app_.add_option_function<std::string>(name, assign, help)
+                    ->type_name(fmt::to_string(fmt::join(names, "|")))
+                    ->default_str(initial));
 }
 
 void CommandLine::section(const std::string& heading) { app_.option_defaults()->group(heading); }
@@ -105,7 +114,8 @@ void run_command(std::span<const CommandEntry> entries, int argc, const char* co
   app.require_subcommand(0, 1);
   std::vector<std::unique_ptr<Command>> commands;
   for (const CommandEntry& entry : entries) {
-    CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary)->footer(fmt::format("Example:\n  {}", entry.example));
+    CLI::App* subcommand =
+        app.add_subcommand(entry.name, entry.summary)->footer(fmt::format("Example:\n  {}", entry.example));
     CommandLine line(*subcommand);
     commands.emplace_back(entry.make())->declare(line);
   }
@@ -116,7 +126,8 @@ void run_command(std::span<const CommandEntry> entries, int argc, const char* co
     return;
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
-    throw UsageError(fmt::format("{}\nSee sixma {}--help.", error.what(), chosen.empty() ? "" : chosen.front()->get_name() + " "));
+    throw UsageError(fmt::format("{}\nSee sixma {}--help.", error.what(),
+                                 chosen.empty() ? "" : chosen.front()->get_name() + " "));
   }
   for (std::size_t i = 0; i < entries.size(); ++i) {
     if (app.got_subcommand(entries[i].name)) return commands[i]->run();
@@ -125,7 +136,9 @@ void run_command(std::span<const CommandEntry> entries, int argc, const char* co
 }
 
 std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || std::string_view("-_./,:=+@").find(letter) != std::string_view::npos; };
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("-_./,:=+@").find(letter) != std::string_view::npos;
+  };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);

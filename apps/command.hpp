@@ -43,14 +43,16 @@ class CommandLine {
 
   // `target` is a Value or a std::optional of one.
   template <class Value>
-  Option choice(const std::string& name, auto& target, std::vector<std::pair<std::string, Value>> choices, const std::string& help) {
+  Option choice(const std::string& name, auto& target, std::vector<std::pair<std::string, Value>> choices,
+                const std::string& help) {
     std::vector<std::string> names;
     std::string initial;
     for (const auto& [text, value] : choices) {
       names.push_back(text);
       if (target == value) initial = text;
     }
-    return pick(name, names, initial, [&target, choices](std::size_t i) { target = choices[i].second; }, help);
+    return pick(
+        name, names, initial, [&target, choices](std::size_t i) { target = choices[i].second; }, help);
   }
 
   // The heading in --help of the options that follow.

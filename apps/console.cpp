@@ -63,18 +63,23 @@ void Console::advance(double share, std::string_view status) {
   if (done_ > 1 - 1e-9) return erase_bar();
   const auto now = Clock::now();
   const auto waited = now - last_shown_;
-  const bool due = terminal_ ? waited > 200ms : waited > 5min || (waited > 5s && done_ - done_when_shown_ >= 0.05);
+  const bool due =
+      terminal_ ? waited > 200ms : waited > 5min || (waited > 5s && done_ - done_when_shown_ >= 0.05);
   if (!due) return;
   last_shown_ = now;
   done_when_shown_ = done_;
 
   const double seconds = std::chrono::duration<double>(now - start_).count();
   // A job of unknown size advances by nothing.
-  const std::string line = done_ > 0 ? fmt::format("{:3.0f}%  {} left  {}", 100 * done_, clock_time(seconds * (1 - done_) / done_), status)
+  const std::string line = done_ > 0 ? fmt::format("{:3.0f}%  {} left  {}", 100 * done_,
+                                                   clock_time(seconds * (1 - done_) / done_), status)
                                      : fmt::format("{}  {}", clock_time(seconds), status);
   if (!terminal_) return to_stderr(line + "\n");
   constexpr int kBarWidth = 20;
-  const std::string bar = done_ > 0 ? fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(done_ * kBarWidth), '#'), kBarWidth) : "";
+  const std::string bar =
+      done_ > 0
+          ? fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(done_ * kBarWidth), '#'), kBarWidth)
+          : "";
   to_stderr(fmt::format("\r{}\x1b[K", (bar + line).substr(0, terminal_columns() - 1)));
   bar_shown_ = true;
 }

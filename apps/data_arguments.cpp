@@ -8,13 +8,15 @@ namespace sixma {
 
 void DataArguments::declare(CommandLine& line) {
   line.section("Data");
-  line.add("--positive", files.positive, "Windows around sites: FASTA, a table, or one a line").shown_as("FILE");
+  line.add("--positive", files.positive, "Windows around sites: FASTA, a table, or one a line")
+      .shown_as("FILE");
   line.add("--negative", files.negative, "Windows around other bases").shown_as("FILE");
   line.add("--labelled", files.labelled, "Tables of windows and labels").shown_as("FILE");
 }
 
 Dataset DataArguments::read(std::optional<WindowShape> shape, Progress& progress) const {
-  if (paths().empty()) throw UsageError("give the data as --positive FILE --negative FILE, or as --labelled FILE");
+  if (paths().empty())
+    throw UsageError("give the data as --positive FILE --negative FILE, or as --labelled FILE");
   Dataset data = read_dataset(files, shape);
   if (data.skipped.total() > 0) progress.warn(data.skipped.describe(data.shape));
   return data;

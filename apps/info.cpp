@@ -17,14 +17,17 @@ bool add_device(const std::string& option, Backend& backend, Facts& facts) {
   for (const auto& [library, release] : backend.libraries()) facts.emplace_back("  " + library, release);
   bool passed = true;
   for (const PathResult& result : self_test(backend)) {
-    facts.emplace_back("  " + result.path, fmt::format("{} (error {:.1e})", result.passed() ? "ok" : "FAILED", result.error));
+    facts.emplace_back("  " + result.path,
+                       fmt::format("{} (error {:.1e})", result.passed() ? "ok" : "FAILED", result.error));
     passed = passed && result.passed();
   }
   return passed;
 }
 
 void show_machine() {
-  Facts facts{{"version", version()}, {"bundled models", fmt::to_string(fmt::join(bundled_model_names(), ", "))}, {"threads", fmt::to_string(thread_count())}};
+  Facts facts{{"version", version()},
+              {"bundled models", fmt::to_string(fmt::join(bundled_model_names(), ", "))},
+              {"threads", fmt::to_string(thread_count())}};
   bool passed = add_device("cpu", cpu_backend(), facts);
   for (int ordinal = 0;; ++ordinal) {
     std::unique_ptr<Backend> gpu;
@@ -42,7 +45,9 @@ void show_machine() {
 
 class Info final : public Command {
  public:
-  void declare(CommandLine& line) override { line.add("model", model_, "A bundled model or a model file").shown_as("NAME|FILE"); }
+  void declare(CommandLine& line) override {
+    line.add("model", model_, "A bundled model or a model file").shown_as("NAME|FILE");
+  }
 
   void run() override {
     if (model_.empty()) return show_machine();

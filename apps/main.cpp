@@ -13,7 +13,8 @@ std::unique_ptr<Command> train_command();
 std::unique_ptr<Command> info_command();
 
 constexpr CommandEntry kCommands[] = {
-    {"train", "Train a model, or fine-tune one", "sixma train --positive sites.fa --negative others.fa -o mine.safetensors", train_command},
+    {"train", "Train a model, or fine-tune one",
+     "sixma train --positive sites.fa --negative others.fa -o mine.safetensors", train_command},
     {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
 };
 

@@ -13,13 +13,16 @@ namespace sixma {
 
 std::string card_text(const StoredModel& stored) {
   const WindowShape shape = stored.model->shape();
-  Facts facts{{"architecture", stored.model->architecture()}, {"window", fmt::format("{} bases around {}", shape.length, shape.centre)}};
-  for (const Facts& more : {stored.model->describe(), stored.card.provenance}) facts.insert(facts.end(), more.begin(), more.end());
+  Facts facts{{"architecture", stored.model->architecture()},
+              {"window", fmt::format("{} bases around {}", shape.length, shape.centre)}};
+  for (const Facts& more : {stored.model->describe(), stored.card.provenance})
+    facts.insert(facts.end(), more.begin(), more.end());
   const HeldOut& held_out = stored.card.held_out;
   if (held_out.scores.empty()) {
     facts.emplace_back("held out", "nothing");
   } else {
-    for (const auto& [name, value] : facts_of(measure(held_out.scores, held_out.labels))) facts.emplace_back("held-out " + name, value);
+    for (const auto& [name, value] : facts_of(measure(held_out.scores, held_out.labels)))
+      facts.emplace_back("held-out " + name, value);
   }
   return aligned(facts);
 }
@@ -28,7 +31,8 @@ const std::string& model_path(const std::string& path) {
   if (std::ranges::count(bundled_model_names(), path) > 0) {
     throw UsageError(fmt::format("-o {0}: that name means a bundled model; try {0}.safetensors", path));
   }
-  if (is_compressed_name(path)) throw UsageError(fmt::format("-o {}: model files are not compressed; drop the extension", path));
+  if (is_compressed(path))
+    throw UsageError(fmt::format("-o {}: model files are not compressed; drop the extension", path));
   return path;
 }
 

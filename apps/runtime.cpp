@@ -15,8 +15,10 @@ constexpr std::size_t kWorthAGpu = 100'000;
 
 int cuda_ordinal(std::string_view device) {
   if (device == "cuda") return 0;
-  const std::optional<int> ordinal = device.starts_with("cuda:") ? parse_number<int>(device.substr(5)) : std::nullopt;
-  if (!ordinal || *ordinal < 0) throw UsageError(fmt::format("--device: {} is not auto, cpu, cuda or cuda:N", excerpt(device)));
+  const std::optional<int> ordinal =
+      device.starts_with("cuda:") ? parse_number<int>(device.substr(5)) : std::nullopt;
+  if (!ordinal || *ordinal < 0)
+    throw UsageError(fmt::format("--device: {} is not auto, cpu, cuda or cuda:N", excerpt(device)));
   return *ordinal;
 }
 
@@ -24,12 +26,16 @@ int cuda_ordinal(std::string_view device) {
 
 void RuntimeOptions::declare(CommandLine& line) {
   line.section("Running");
-  line.add("--device", device, "auto takes a GPU when the job repays its start").shown_as("auto|cpu|cuda[:N]");
+  line.add("--device", device, "auto takes a GPU when the job repays its start")
+      .shown_as("auto|cpu|cuda[:N]");
   line.add("--threads", threads, "Default: every CPU that the process may use").range(1, 1024);
   line.choice<Precision>("--precision", precision, {{"mixed", Precision::kMixed}, {"fp32", Precision::kFp32}},
                          "On a GPU; the CPU always uses fp32");
   line.choice<Scorer>("--scorer", scorer,
-                      {{"auto", Scorer::kAuto}, {"layers", Scorer::kLayers}, {"fused", Scorer::kFused}, {"tables", Scorer::kTables}},
+                      {{"auto", Scorer::kAuto},
+                       {"layers", Scorer::kLayers},
+                       {"fused", Scorer::kFused},
+                       {"tables", Scorer::kTables}},
                       "How a CNN is run");
   line.flag("-q,--quiet", quiet, "Print only results, warnings and errors");
 }
@@ -56,14 +62,16 @@ Compute Runtime::start(std::size_t work) {
     }
   }
   Backend& backend = gpu_ ? *gpu_ : cpu_backend();
-  console_.note(fmt::format("device: {}, {} thread{}{}", backend.name(), thread_count(), thread_count() == 1 ? "" : "s", why_no_gpu));
+  console_.note(fmt::format("device: {}, {} thread{}{}", backend.name(), thread_count(),
+                            thread_count() == 1 ? "" : "s", why_no_gpu));
   console_.begin();
   return {backend, console_, options_.precision, options_.scorer};
 }
 
 void add_model_option(CommandLine& line, std::string& model) {
   if (model.empty()) model = "rice";
-  line.add("-m,--model", model, "A bundled model, a model file, or i6mA-CNN's Keras .h5").shown_as("NAME|FILE");
+  line.add("-m,--model", model, "A bundled model, a model file, or i6mA-CNN's Keras .h5")
+      .shown_as("NAME|FILE");
 }
 
 }  // namespace sixma

@@ -22,7 +22,8 @@ struct RuntimeOptions {
   void declare(CommandLine& line);
 };
 
-// Make it first, so that a bad --device fails before any file is read. It must outlive predictors and learners.
+// Make it first, so that a bad --device fails before any file is read. It must outlive predictors and
+// learners.
 class Runtime {
  public:
   explicit Runtime(const RuntimeOptions& options);

@@ -16,7 +16,9 @@ class Train final : public Command {
  public:
   void declare(CommandLine& line) override {
     line.add("-o,--output", output_, "The model file to write").required().shown_as("MODEL");
-    line.add("--holdout", holdout_, "Share to report on and set thresholds by; default 0.1 if that has 1,000 negatives, else 0").range(0, 0.5);
+    line.add("--holdout", holdout_,
+             "Share to report on and set thresholds by; default 0.1 if that has 1,000 negatives, else 0")
+        .range(0, 0.5);
     data_.declare(line);
     training_.declare(line);
     runtime_.declare(line);
@@ -33,12 +35,14 @@ class Train final : public Command {
     const Compute compute = runtime.start(training_work(data.size()));
     const auto learner = make_learner(training_.options, data, compute);
     const std::string recipe = learner->recipe(split.train.size());
-    runtime.console().note(fmt::format("training on {} windows, holding out {}: {}", split.train.size(), split.test.size(), recipe));
+    runtime.console().note(fmt::format("training on {} windows, holding out {}: {}", split.train.size(),
+                                       split.test.size(), recipe));
     Trained trained = train_model(*learner, data, split, training_.init_card.sketch, training_.seed, compute);
 
     Facts& provenance = trained.stored.card.provenance;
-    provenance.emplace_back("command", fmt::format("sixma train {} {} {}{}", data_.words(), recipe, training_.words(),
-                                                   holdout_ ? fmt::format(" --holdout {}", *holdout_) : ""));
+    provenance.emplace_back("command",
+                            fmt::format("sixma train {} {} {}{}", data_.words(), recipe, training_.words(),
+                                        holdout_ ? fmt::format(" --holdout {}", *holdout_) : ""));
     provenance.emplace_back("made with", fmt::format("{} on {}", version(), compute.backend.name()));
     output.write(serialize(trained.stored));
     output.commit();

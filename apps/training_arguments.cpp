@@ -21,7 +21,9 @@ void TrainingArguments::declare(CommandLine& line) {
   line.add("--batch", network.batch, "Windows in each step").range(1, 16'384);
   line.add("--learning-rate", network.learning_rate, "Adam's peak rate").range(1e-9, 10);
   line.add("--dropout", network.dropout, "Share of units dropped, rounded to 1/128").range(0, 0.95);
-  line.add("--branches", network.branches, "Some of monomer,dimer,dpp,density").comma_separated().shown_as("LIST");
+  line.add("--branches", network.branches, "Some of monomer,dimer,dpp,density")
+      .comma_separated()
+      .shown_as("LIST");
   line.choice<Prior>("--prior", network.prior, {{"balanced", Prior::kBalanced}, {"data", Prior::kData}},
                      "Whether scores assume equal classes (default) or the data's ratio");
 }

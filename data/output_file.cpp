@@ -26,11 +26,6 @@ constexpr std::size_t kBlockBytes = BGZF_BLOCK_SIZE;
 // Several times as fast as gzip's default, for files about a tenth larger.
 constexpr int kCompressionLevel = 2;
 
-bool is_compressed(const fs::path& path) {
-  const std::string extension = lower_case(path.extension().native());
-  return extension == ".gz" || extension == ".bgz";
-}
-
 std::optional<struct stat> status_of(const std::string& path, int standard_stream) {
   struct stat status{};
   if ((path == "-" ? fstat(standard_stream, &status) : stat(path.c_str(), &status)) != 0) return std::nullopt;
@@ -65,9 +60,14 @@ std::optional<fs::path> final_target(const fs::path& path) {
 
 }  // namespace
 
+bool is_compressed(std::string_view path) {
+  const std::string extension = lower_case(fs::path(path).extension().native());
+  return extension == ".gz" || extension == ".bgz";
+}
+
 std::string format_extension(std::string_view path) {
   const fs::path name(path);
-  return lower_case((is_compressed(name) ? name.stem() : name).extension().native());
+  return lower_case((is_compressed(path) ? name.stem() : name).extension().native());
 }
 
 struct OutputFile::State {

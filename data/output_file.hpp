@@ -14,6 +14,8 @@ struct ClosedPipe : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+bool is_compressed(std::string_view path);
+
 // The extension that picks a format, in lower case: ".bed" for both "a.bed" and "a.BED.gz".
 std::string format_extension(std::string_view path);
 

@@ -11,7 +11,8 @@ namespace sixma {
 std::unique_ptr<Backend> open_cuda_backend(int ordinal) {
   const auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("libsixma_cuda.so");
   if (!std::filesystem::exists(path)) {
-    throw std::runtime_error(fmt::format("{} is missing: sixma was built without the CUDA toolkit and cuDNN", path.string()));
+    throw std::runtime_error(
+        fmt::format("{} is missing: sixma was built without the CUDA toolkit and cuDNN", path.string()));
   }
   // Never closed: the CUDA libraries do not survive being unloaded.
   void* plugin = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

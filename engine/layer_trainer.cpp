@@ -20,7 +20,8 @@ int part_size(const DeviceTraits& traits, int batch) {
 // A batch is cut into parts whatever the number of threads, and their gradients are added in order.
 class LayerTrainer final : public Trainer {
  public:
-  LayerTrainer(Backend& backend, ElementType type, const NetworkMaker& make_network, const TrainerSetup& setup)
+  LayerTrainer(Backend& backend, ElementType type, const NetworkMaker& make_network,
+               const TrainerSetup& setup)
       : backend_(backend),
         setup_(setup),
         part_size_(part_size(backend.traits(), setup.batch)),
@@ -35,7 +36,8 @@ class LayerTrainer final : public Trainer {
         step_(backend, 1),
         lanes_(std::min(parts_, backend.workers())),
         replay_(backend.record([this] { run_step(); })) {
-    for (auto& network : lanes_) network = make_network({backend, type, part_size_, Passes::kForwardAndBackward, setup.keep});
+    for (auto& network : lanes_)
+      network = make_network({backend, type, part_size_, Passes::kForwardAndBackward, setup.keep});
   }
 
   void step(const Step& step) override {
@@ -65,14 +67,18 @@ class LayerTrainer final : public Trainer {
       lanes_[lane]->load(parameters_.data());
       for (int part = next_part_++; part < parts_; part = next_part_++) run_part(*lanes_[lane], part);
     });
-    backend_.adam({parameters_.data(), means_.data(), variances_.data(), gradients_.data(), parameters_.size(), parts_, step_.data()});
+    backend_.adam({parameters_.data(), means_.data(), variances_.data(), gradients_.data(),
+                   parameters_.size(), parts_, step_.data()});
   }
 
   void run_part(Network& network, int part) {
     const int first = part * part_size_;
-    const Batch batch{setup_.windows, std::min(part_size_, setup_.batch - first), setup_.labels, setup_.order, step_.data(), first};
+    const Batch batch{setup_.windows, std::min(part_size_, setup_.batch - first),
+                      setup_.labels,  setup_.order,
+                      step_.data(),   first};
     network.forward(batch, logits_.data() + first);
-    backend_.cross_entropy(batch, logits_.data() + first, 1.0F / setup_.batch, losses_.data() + first, dlogits_.data() + first);
+    backend_.cross_entropy(batch, logits_.data() + first, 1.0F / setup_.batch, losses_.data() + first,
+                           dlogits_.data() + first);
     network.backward(batch.count, dlogits_.data() + first, gradients_.data() + part * parameters_.size());
   }
 
@@ -95,8 +101,8 @@ class LayerTrainer final : public Trainer {
 
 }  // namespace
 
-std::unique_ptr<Trainer> make_layer_trainer(Backend& backend, ElementType type, const NetworkMaker& make_network,
-                                            const TrainerSetup& setup) {
+std::unique_ptr<Trainer> make_layer_trainer(Backend& backend, ElementType type,
+                                            const NetworkMaker& make_network, const TrainerSetup& setup) {
   return std::make_unique<LayerTrainer>(backend, type, make_network, setup);
 }
 

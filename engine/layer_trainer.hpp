@@ -11,7 +11,7 @@ namespace sixma {
 using NetworkMaker = std::function<std::unique_ptr<Network>(const LayerSetup&)>;
 
 // Trains any network, layer by layer, on any back end.
-std::unique_ptr<Trainer> make_layer_trainer(Backend& backend, ElementType type, const NetworkMaker& make_network,
-                                            const TrainerSetup& setup);
+std::unique_ptr<Trainer> make_layer_trainer(Backend& backend, ElementType type,
+                                            const NetworkMaker& make_network, const TrainerSetup& setup);
 
 }  // namespace sixma

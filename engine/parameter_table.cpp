@@ -26,13 +26,15 @@ std::vector<float> ParameterTable::initial_values(std::uint64_t seed) const {
     const std::size_t fan_in = entry.size / entry.shape.back();
     const std::size_t fan_out = entry.size / entry.shape[entry.shape.size() - 2];
     const float limit = std::sqrt(6.0F / static_cast<float>(fan_in + fan_out));
-    for (float& value : std::span(values).subspan(entry.offset, entry.size)) value = random.uniform(-limit, limit);
+    for (float& value : std::span(values).subspan(entry.offset, entry.size))
+      value = random.uniform(-limit, limit);
   }
   return values;
 }
 
 void ParameterTable::store(std::span<const float> values, TensorFile& file) const {
-  for (const Entry& entry : entries_) file.set(entry.name, values.subspan(entry.offset, entry.size), entry.shape);
+  for (const Entry& entry : entries_)
+    file.set(entry.name, values.subspan(entry.offset, entry.size), entry.shape);
 }
 
 std::vector<float> ParameterTable::load(const TensorFile& file) const {

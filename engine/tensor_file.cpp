@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 namespace sixma {
@@ -27,9 +27,11 @@ std::string type_name() {
 
 // Whether `shape` of `type` is exactly `bytes` long. It divides, since a product could overflow.
 bool fills(const std::string& type, const TensorFile::Shape& shape, std::size_t bytes) {
-  static const std::map<std::string, std::size_t> widths = {{"U8", 1}, {"U32", 4}, {"U64", 8}, {"F32", 4}, {"F64", 8}};
+  static const std::map<std::string, std::size_t> widths = {
+      {"U8", 1}, {"U32", 4}, {"U64", 8}, {"F32", 4}, {"F64", 8}};
   const auto width = widths.find(type);
-  if (width == widths.end()) throw std::runtime_error(fmt::format("it has an array of the unknown type {:.8}", type));
+  if (width == widths.end())
+    throw std::runtime_error(fmt::format("it has an array of the unknown type {:.8}", type));
   if (std::ranges::count(shape, 0) > 0) return bytes == 0;
   for (const std::size_t size : shape) {
     if (bytes % size != 0) return false;
@@ -47,7 +49,8 @@ nlohmann::json parse_header(std::string_view text) {
 
 template <class Map>
 void copy_section(const Map& from, const std::string& prefix, Map& to) {
-  for (auto entry = from.lower_bound(prefix); entry != from.end() && entry->first.starts_with(prefix); ++entry) {
+  for (auto entry = from.lower_bound(prefix); entry != from.end() && entry->first.starts_with(prefix);
+       ++entry) {
     to.emplace(entry->first.substr(prefix.size()), entry->second);
   }
 }
@@ -55,7 +58,8 @@ void copy_section(const Map& from, const std::string& prefix, Map& to) {
 }  // namespace
 
 TensorFile TensorFile::parse(std::string_view bytes) try {
-  if (bytes.size() <= kLengthBytes || bytes[kLengthBytes] != '{') throw std::runtime_error("it is not a safetensors file");
+  if (bytes.size() <= kLengthBytes || bytes[kLengthBytes] != '{')
+    throw std::runtime_error("it is not a safetensors file");
   std::uint64_t header_size = 0;
   std::memcpy(&header_size, bytes.data(), kLengthBytes);
   if (header_size > std::min(kLargestHeader, bytes.size() - kLengthBytes)) {
@@ -94,7 +98,9 @@ std::string TensorFile::serialize() const {
   for (const char* bits : {"64", "32", "8"}) {
     for (const auto& [name, array] : arrays_) {
       if (!array.type.ends_with(bits)) continue;
-      header[name] = {{"dtype", array.type}, {"shape", array.shape}, {"data_offsets", {data.size(), data.size() + array.bytes.size()}}};
+      header[name] = {{"dtype", array.type},
+                      {"shape", array.shape},
+                      {"data_offsets", {data.size(), data.size() + array.bytes.size()}}};
       data += array.bytes;
     }
   }
@@ -115,7 +121,8 @@ long long TensorFile::integer(const std::string& key, long long least, long long
   long long value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error != std::errc() || end != digits.data() + digits.size() || value < least || value > most) {
-    throw std::runtime_error(fmt::format("its {} is '{:.40}', not a number from {} to {}", key, digits, least, most));
+    throw std::runtime_error(
+        fmt::format("its {} is '{:.40}', not a number from {} to {}", key, digits, least, most));
   }
   return value;
 }
@@ -131,7 +138,8 @@ const TensorFile::Shape& TensorFile::shape(const std::string& name) const { retu
 template <class T>
 void TensorFile::set(const std::string& name, std::span<const T> values, Shape shape) {
   if (shape.empty()) shape = {values.size()};
-  if (!fills(type_name<T>(), shape, values.size_bytes())) throw std::logic_error(name + " does not fill its shape");
+  if (!fills(type_name<T>(), shape, values.size_bytes()))
+    throw std::logic_error(name + " does not fill its shape");
   const auto* bytes = reinterpret_cast<const char*>(values.data());
   arrays_[name] = {type_name<T>(), std::move(shape), {bytes, bytes + values.size_bytes()}};
 }
@@ -140,7 +148,8 @@ template <class T>
 std::vector<T> TensorFile::get(const std::string& name, const Shape& shape) const {
   const Array& found = array(name);
   if (found.type != type_name<T>() || (shape.empty() ? found.shape.size() != 1 : found.shape != shape)) {
-    throw std::runtime_error(fmt::format("its array {} is {} {}, not {} {}", name, found.type, found.shape, type_name<T>(), shape));
+    throw std::runtime_error(fmt::format("its array {} is {} {}, not {} {}", name, found.type, found.shape,
+                                         type_name<T>(), shape));
   }
   std::vector<T> values(found.bytes.size() / sizeof(T));
   std::ranges::copy(found.bytes, reinterpret_cast<char*>(values.data()));

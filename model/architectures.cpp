@@ -37,7 +37,8 @@ std::vector<std::string> architecture_names() {
   return names;
 }
 
-std::unique_ptr<Learner> make_learner(const TrainingOptions& options, const Dataset& data, const Compute& compute) {
+std::unique_ptr<Learner> make_learner(const TrainingOptions& options, const Dataset& data,
+                                      const Compute& compute) {
   const Architecture* architecture = find_architecture(options.architecture);
   if (architecture == nullptr || architecture->make_learner == nullptr) {
     throw UsageError(fmt::format("--arch must be one of {}", fmt::join(architecture_names(), ", ")));
@@ -59,10 +60,12 @@ TensorFile store_model(const Model& model) {
 ModelPointer load_model(const TensorFile& file) {
   const std::string& name = file.text("architecture");
   const Architecture* architecture = find_architecture(name);
-  if (architecture == nullptr) throw std::runtime_error(fmt::format("its architecture '{:.40}' needs a newer sixma", name));
+  if (architecture == nullptr)
+    throw std::runtime_error(fmt::format("its architecture '{:.40}' needs a newer sixma", name));
   const auto length = static_cast<int>(file.integer("window_length", kShortestWindow, kLongestWindow));
   const std::string& centre = file.text("centre");
-  if (length % 2 == 0 || centre.size() != 1 || std::string_view(kBaseLetters).find(centre) == std::string_view::npos) {
+  if (length % 2 == 0 || centre.size() != 1 ||
+      std::string_view(kBaseLetters).find(centre) == std::string_view::npos) {
     throw std::runtime_error("its window has no centre base");
   }
   return architecture->load(file, {length, centre.front()});

@@ -14,7 +14,8 @@ namespace sixma {
 std::vector<std::string> architecture_names();
 
 // `data` must outlive the learner.
-std::unique_ptr<Learner> make_learner(const TrainingOptions& options, const Dataset& data, const Compute& compute);
+std::unique_ptr<Learner> make_learner(const TrainingOptions& options, const Dataset& data,
+                                      const Compute& compute);
 
 // Model::store, with the architecture and the window's shape.
 TensorFile store_model(const Model& model);

@@ -29,7 +29,8 @@ TensorFile store_card(const Card& card) {
   file.set<std::uint8_t>("held_out.labels", card.held_out.labels);
   const Metrics metrics = measure(card.held_out.scores, card.held_out.labels);
   for (const MetricField& field : kMetricFields) {
-    if (const auto value = metrics.*field.value) file.set_text(fmt::format("held_out.{}", field.key), fmt::format("{:.6f}", *value));
+    if (const auto value = metrics.*field.value)
+      file.set_text(fmt::format("held_out.{}", field.key), fmt::format("{:.6f}", *value));
   }
   file.set<std::uint8_t>("sketch", card.sketch.bytes());
   return file;
@@ -54,12 +55,14 @@ Card load_card(const TensorFile& file) {
 
 std::string read_model_bytes(const std::string& path) {
   if (!std::filesystem::is_regular_file(path)) {
-    throw std::runtime_error(fmt::format("it is neither a file nor a bundled model ({})", fmt::join(bundled_model_names(), ", ")));
+    throw std::runtime_error(
+        fmt::format("it is neither a file nor a bundled model ({})", fmt::join(bundled_model_names(), ", ")));
   }
   const std::uintmax_t size = std::filesystem::file_size(path);
   if (size > kLargestFile) throw std::runtime_error("it is over the limit of 2 GiB");
   std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) throw std::runtime_error("it cannot be read");
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
+    throw std::runtime_error("it cannot be read");
   return bytes;
 }
 
@@ -75,11 +78,15 @@ std::string serialize(const StoredModel& stored) {
 
 StoredModel parse_model(std::string_view bytes) {
   if (is_hdf5(bytes)) return {load_keras_model(bytes), {.provenance = {{"source", "a Keras file"}}}};
-  if (bytes.starts_with("version https://git-lfs")) throw std::runtime_error("it is a Git LFS pointer; run git lfs pull");
+  if (bytes.starts_with("version https://git-lfs"))
+    throw std::runtime_error("it is a Git LFS pointer; run git lfs pull");
   const TensorFile file = TensorFile::parse(bytes);
-  if (!file.has_text("format") || file.text("format") != "sixma") throw std::runtime_error("it is a safetensors file of another program");
-  if (const auto version = file.integer("format_version", 1, std::numeric_limits<int>::max()); version > kModelFormat) {
-    throw std::runtime_error(fmt::format("it has format {}, and this sixma reads up to {}; upgrade sixma", version, kModelFormat));
+  if (!file.has_text("format") || file.text("format") != "sixma")
+    throw std::runtime_error("it is a safetensors file of another program");
+  if (const auto version = file.integer("format_version", 1, std::numeric_limits<int>::max());
+      version > kModelFormat) {
+    throw std::runtime_error(
+        fmt::format("it has format {}, and this sixma reads up to {}; upgrade sixma", version, kModelFormat));
   }
   return {load_model(file), load_card(file.section("card."))};
 }

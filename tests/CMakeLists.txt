@@ -19,3 +19,5 @@ endfunction()
 
 sixma_tests(data sixma_data)
 sixma_tests(model sixma_model)
+sixma_tests(apps sixma_model nlohmann_json::nlohmann_json)
+add_dependencies(test_apps sixma)

@@ -11,13 +11,15 @@ void multiply(Transposed transposed, Matrix a, Matrix b, float keep, Matrix c) {
   // OpenBLAS's OpenMP build keeps this setting for each calling thread.
   [[maybe_unused]] static thread_local const bool single = (openblas_set_num_threads(1), true);
   const bool first = transposed == Transposed::kFirst;
-  cblas_sgemm(CblasRowMajor, first ? CblasTrans : CblasNoTrans, transposed == Transposed::kSecond ? CblasTrans : CblasNoTrans,
-              c.rows, c.columns, first ? a.rows : a.columns, 1, a.data, a.pitch, b.data, b.pitch, keep, c.data, c.pitch);
+  cblas_sgemm(CblasRowMajor, first ? CblasTrans : CblasNoTrans,
+              transposed == Transposed::kSecond ? CblasTrans : CblasNoTrans, c.rows, c.columns,
+              first ? a.rows : a.columns, 1, a.data, a.pitch, b.data, b.pitch, keep, c.data, c.pitch);
 }
 
 std::string blas_name() {
   const std::string_view config = openblas_get_config();
-  return fmt::format("{}, {} kernels", config.substr(0, config.find(' ', config.find(' ') + 1)), openblas_get_corename());
+  return fmt::format("{}, {} kernels", config.substr(0, config.find(' ', config.find(' ') + 1)),
+                     openblas_get_corename());
 }
 
 }  // namespace sixma::cpu

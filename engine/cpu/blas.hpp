@@ -8,7 +8,8 @@ namespace sixma::cpu {
 
 enum class Transposed { kNeither, kFirst, kSecond };
 
-// c = a * b + keep * c, on the calling thread alone: a threaded BLAS sums in an order that depends on its threads.
+// c = a * b + keep * c, on the calling thread alone: a threaded BLAS sums in an order that depends on its
+// threads.
 void multiply(Transposed transposed, Matrix a, Matrix b, float keep, Matrix c);
 
 std::string blas_name();

@@ -35,7 +35,9 @@ class CpuBackend final : public Backend {
   void synchronize() override {}
 
   int workers() const override { return thread_count(); }
-  void for_each(std::size_t items, const std::function<void(std::size_t, int)>& task) override { parallel_for(items, task); }
+  void for_each(std::size_t items, const std::function<void(std::size_t, int)>& task) override {
+    parallel_for(items, task);
+  }
   std::function<void()> record(std::function<void()> work) override { return work; }
 
   std::unique_ptr<LinearOp> plan_conv1d(const Conv1dShape& shape, ElementType, int, Passes passes) override {
@@ -45,10 +47,13 @@ class CpuBackend final : public Backend {
     return cpu::plan_dense(*this, shape, passes);
   }
 
-  void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch, Tensor out) override {
+  void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch,
+              Tensor out) override {
     cpu::encode(batch, shape, table, pitch, floats(out));
   }
-  void dropout(const Batch& batch, const DropoutShape& shape, Tensor y) override { cpu::dropout(batch, shape, floats(y)); }
+  void dropout(const Batch& batch, const DropoutShape& shape, Tensor y) override {
+    cpu::dropout(batch, shape, floats(y));
+  }
   void relu_backward(std::size_t count, float scale, Tensor y, Tensor dy) override {
     cpu::relu_backward(count, scale, floats(y), floats(dy));
   }
@@ -81,7 +86,8 @@ class CpuBackend final : public Backend {
     }
   }
 
-  void cross_entropy(const Batch& batch, const float* logits, float scale, float* losses, float* dlogits) override {
+  void cross_entropy(const Batch& batch, const float* logits, float scale, float* losses,
+                     float* dlogits) override {
     for (int i = 0; i < batch.count; ++i) {
       const float label = batch.labels[batch.row(i)];
       losses[i] += sixma::cross_entropy(logits[i], label);
@@ -94,10 +100,13 @@ class CpuBackend final : public Backend {
                  [&](std::size_t block, int) { cpu::adam(operands, block * cpu::kAdamBlock); });
   }
 
-  void multiply_transposed(Matrix a, Matrix b, Matrix c) override { cpu::multiply(cpu::Transposed::kSecond, a, b, 0, c); }
+  void multiply_transposed(Matrix a, Matrix b, Matrix c) override {
+    cpu::multiply(cpu::Transposed::kSecond, a, b, 0, c);
+  }
 
   void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) override {
-    for (int window = 0; window < branches.columns; ++window) scores[window] = coordinator.coordinate(branches, window);
+    for (int window = 0; window < branches.columns; ++window)
+      scores[window] = coordinator.coordinate(branches, window);
   }
 };
 

@@ -23,7 +23,8 @@ class Conv1dOp final : public LinearOp {
         bias_(backend, shape.out),
         reverse_weights_(backend, passes == Passes::kForward ? 0 : shape.weight_count()),
         no_bias_(backend, shape.in),
-        scratch_floats_(backend, std::max(conv1d_scratch_size(shape_), passes == Passes::kForward ? 0 : conv1d_scratch_size(reverse_))),
+        scratch_floats_(backend, std::max(conv1d_scratch_size(shape_),
+                                          passes == Passes::kForward ? 0 : conv1d_scratch_size(reverse_))),
         scratch_integers_(backend, scratch_floats_.size()) {}
 
   void load(const float* weights, const float* bias) override {
@@ -33,13 +34,14 @@ class Conv1dOp final : public LinearOp {
   }
 
   void forward(int count, const void* x, void* y) override {
-    conv1d(shape_, shape_.left_padding(), count, floats(x), weights_.data(), bias_.data(), floats(y), scratch());
+    conv1d(shape_, shape_.left_padding(), count, floats(x), weights_.data(), bias_.data(), floats(y),
+           scratch());
   }
 
   void backward_data(int count, const void* dy, void* dx) override {
     if (!reversed_) reverse();
-    conv1d(reverse_, shape_.taps - 1 - shape_.left_padding(), count, floats(dy), reverse_weights_.data(), no_bias_.data(),
-           floats(dx), scratch());
+    conv1d(reverse_, shape_.taps - 1 - shape_.left_padding(), count, floats(dy), reverse_weights_.data(),
+           no_bias_.data(), floats(dx), scratch());
   }
 
   void backward_weights(int count, const void* x, const void* dy, float* dweights, float* dbias) override {

@@ -21,11 +21,14 @@ DeviceMemory allocate(std::size_t bytes) {
   // With small pages, nearly every look-up in a k-mer table would also miss the TLB.
   if (alignment == kHugePage) madvise(memory.get(), size, MADV_HUGEPAGE);
   parallel_for((size + kHugePage - 1) / kHugePage, [&](std::size_t page, int) {
-    std::memset(static_cast<char*>(memory.get()) + page * kHugePage, 0, std::min(kHugePage, size - page * kHugePage));
+    std::memset(static_cast<char*>(memory.get()) + page * kHugePage, 0,
+                std::min(kHugePage, size - page * kHugePage));
   });
   return memory;
 }
 
-std::size_t installed_bytes() { return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
+std::size_t installed_bytes() {
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
 
 }  // namespace sixma::cpu

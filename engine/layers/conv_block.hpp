@@ -8,7 +8,8 @@ namespace sixma {
 // Conv1D, ReLU and dropout.
 class ConvBlock {
  public:
-  ConvBlock(const LayerSetup& setup, const Conv1dShape& shape, LinearOffsets offsets, std::uint32_t dropout_layer)
+  ConvBlock(const LayerSetup& setup, const Conv1dShape& shape, LinearOffsets offsets,
+            std::uint32_t dropout_layer)
       : backend_(&setup.backend),
         convolution_(setup, shape, offsets),
         dropout_{shape.length * shape.out, dropout_layer, setup.keep},
@@ -24,7 +25,8 @@ class ConvBlock {
 
   // Spoils `dy`; otherwise as Linear::backward.
   void backward(int count, Tensor dy, void* dx, float* gradients) {
-    backend_->relu_backward(static_cast<std::size_t>(count) * dropout_.units, dropout_scale(dropout_.keep), y_.view(), dy);
+    backend_->relu_backward(static_cast<std::size_t>(count) * dropout_.units, dropout_scale(dropout_.keep),
+                            y_.view(), dy);
     convolution_.backward(count, dy.data, dx, gradients);
   }
 

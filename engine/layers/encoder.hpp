@@ -10,12 +10,15 @@ namespace sixma {
 // Packed windows to features, [sample][position][pitch()].
 class Encoder {
  public:
-  Encoder(const LayerSetup& setup, const EncodingShape& shape, std::span<const float> host_table, int window_length)
+  Encoder(const LayerSetup& setup, const EncodingShape& shape, std::span<const float> host_table,
+          int window_length)
       : backend_(&setup.backend),
         shape_(shape),
         pitch_(round_up(shape.channels, setup.backend.traits().channel_multiple)),
         table_(setup.backend, host_table),
-        features_(setup.backend, static_cast<std::size_t>(setup.capacity) * shape.positions(window_length) * pitch_, setup.type) {}
+        features_(setup.backend,
+                  static_cast<std::size_t>(setup.capacity) * shape.positions(window_length) * pitch_,
+                  setup.type) {}
 
   int pitch() const { return pitch_; }
 

@@ -30,7 +30,9 @@ class ScratchPieces {
 };
 
 // The weight gradient takes as many samples at once as keep their dy in the L1 cache.
-int samples_at_once(const Conv1dShape& shape) { return std::max(1, 8500 / ((shape.length + shape.taps) * shape.out)); }
+int samples_at_once(const Conv1dShape& shape) {
+  return std::max(1, 8500 / ((shape.length + shape.taps) * shape.out));
+}
 
 std::size_t scratch_size(const Conv1dShape& shape) {
   const int rows = samples_at_once(shape) * (shape.length + shape.taps) + shape.taps;
@@ -38,9 +40,10 @@ std::size_t scratch_size(const Conv1dShape& shape) {
          ScratchPieces::room(shape.weight_count());
 }
 
-// The inputs of one output row are consecutive rows of x, so their non-zeros are one slice of the sample's list.
-void convolve(const Conv1dShape& shape, int left, int count, const float* x, const float* weights, const float* bias,
-              float* y, ConvScratch scratch) {
+// The inputs of one output row are consecutive rows of x, so their non-zeros are one slice of the sample's
+// list.
+void convolve(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
+              const float* bias, float* y, ConvScratch scratch) {
   const int length = shape.length;
   const int tap_size = shape.in * shape.out;
   ScratchPieces pieces(scratch);
@@ -54,7 +57,8 @@ void convolve(const Conv1dShape& shape, int left, int count, const float* x, con
     }
     for (int p = 0; p < length; ++p, y += shape.out) {
       const int first = p - left;
-      const SparseVector inputs = list.slice(row_starts[std::max(first, 0)], row_starts[std::min(first + shape.taps, length)]);
+      const SparseVector inputs =
+          list.slice(row_starts[std::max(first, 0)], row_starts[std::min(first + shape.taps, length)]);
       sum_rows({inputs, weights, -first * tap_size, bias, y, shape.relu}, shape.out);
     }
   }
@@ -62,8 +66,8 @@ void convolve(const Conv1dShape& shape, int left, int count, const float* x, con
 
 // An input at position p meets consecutive rows of dy, last tap first. So with zero rows between samples, one
 // channel's gradient is a sum of overlapping stretches of dy, one for each of that channel's non-zeros.
-void weight_gradient(const Conv1dShape& shape, int count, const float* x, const float* dy, float* dweights, float* dbias,
-                     ConvScratch scratch) {
+void weight_gradient(const Conv1dShape& shape, int count, const float* x, const float* dy, float* dweights,
+                     float* dbias, ConvScratch scratch) {
   constexpr int kChannelBits = 12;
   const auto [length, in, out, taps, in_pitch, relu] = shape;
   const int group = samples_at_once(shape);
@@ -119,13 +123,13 @@ HWY_EXPORT(weight_gradient);
 
 std::size_t conv1d_scratch_size(const Conv1dShape& shape) { return HWY_STATIC_DISPATCH(scratch_size)(shape); }
 
-void conv1d(const Conv1dShape& shape, int left, int count, const float* x, const float* weights, const float* bias,
-            float* y, ConvScratch scratch) {
+void conv1d(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
+            const float* bias, float* y, ConvScratch scratch) {
   HWY_DYNAMIC_DISPATCH(convolve)(shape, left, count, x, weights, bias, y, scratch);
 }
 
-void conv1d_weight_gradient(const Conv1dShape& shape, int count, const float* x, const float* dy, float* dweights,
-                            float* dbias, ConvScratch scratch) {
+void conv1d_weight_gradient(const Conv1dShape& shape, int count, const float* x, const float* dy,
+                            float* dweights, float* dbias, ConvScratch scratch) {
   HWY_DYNAMIC_DISPATCH(weight_gradient)(shape, count, x, dy, dweights, dbias, scratch);
 }
 

@@ -16,12 +16,13 @@ struct ConvScratch {
 
 std::size_t conv1d_scratch_size(const Conv1dShape& shape);
 
-// x: [count][length][in], y: [count][length][out], weights: [tap][in][out]. Tap 0 reads `left` positions back.
-void conv1d(const Conv1dShape& shape, int left, int count, const float* x, const float* weights, const float* bias,
-            float* y, ConvScratch scratch);
+// x: [count][length][in], y: [count][length][out], weights: [tap][in][out]. Tap 0 reads `left` positions
+// back.
+void conv1d(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
+            const float* bias, float* y, ConvScratch scratch);
 
 // Overwrites dweights and dbias with their sums over the samples.
-void conv1d_weight_gradient(const Conv1dShape& shape, int count, const float* x, const float* dy, float* dweights,
-                            float* dbias, ConvScratch scratch);
+void conv1d_weight_gradient(const Conv1dShape& shape, int count, const float* x, const float* dy,
+                            float* dweights, float* dbias, ConvScratch scratch);
 
 }  // namespace sixma::cpu

@@ -18,11 +18,13 @@ namespace sixma::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch, float* HWY_RESTRICT out) {
+void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch,
+            float* HWY_RESTRICT out) {
   for (int sample = 0; sample < batch.count; ++sample) {
     const PackedWindow window = batch.windows[batch.row(sample)];
     for (int p = 0; p < shape.positions(batch.windows.length); ++p, out += pitch) {
-      for (int channel = 0; channel < shape.channels; ++channel) out[channel] = shape.feature(table, window, p, channel);
+      for (int channel = 0; channel < shape.channels; ++channel)
+        out[channel] = shape.feature(table, window, p, channel);
     }
   }
 }
@@ -32,8 +34,10 @@ void dropout(const Batch& batch, const DropoutShape& shape, float* HWY_RESTRICT 
   const auto units = static_cast<std::uint32_t>(shape.units);
   const float scale = dropout_scale(keep);
   for (int sample = 0; sample < batch.count; ++sample, y += units) {
-    const std::uint32_t stream = dropout_stream(batch.step->dropout_key, batch.first_sample + sample, shape.layer);
-    for (std::uint32_t unit = 0; unit < units; ++unit) y[unit] *= dropout_keeps(stream, unit, keep) ? scale : 0.0F;
+    const std::uint32_t stream =
+        dropout_stream(batch.step->dropout_key, batch.first_sample + sample, shape.layer);
+    for (std::uint32_t unit = 0; unit < units; ++unit)
+      y[unit] *= dropout_keeps(stream, unit, keep) ? scale : 0.0F;
   }
 }
 
@@ -99,13 +103,19 @@ HWY_EXPORT(adam);
 void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch, float* out) {
   HWY_DYNAMIC_DISPATCH(encode)(batch, shape, table, pitch, out);
 }
-void dropout(const Batch& batch, const DropoutShape& shape, float* y) { HWY_DYNAMIC_DISPATCH(dropout)(batch, shape, y); }
+void dropout(const Batch& batch, const DropoutShape& shape, float* y) {
+  HWY_DYNAMIC_DISPATCH(dropout)(batch, shape, y);
+}
 void relu_backward(std::size_t count, float scale, const float* y, float* dy) {
   HWY_DYNAMIC_DISPATCH(relu_backward)(count, scale, y, dy);
 }
 float dot(int size, const float* a, const float* b) { return HWY_DYNAMIC_DISPATCH(dot)(size, a, b); }
-void scale_into(int size, float scale, const float* x, float* y) { HWY_DYNAMIC_DISPATCH(scale_into)(size, scale, x, y); }
-void add_scaled(int size, float scale, const float* x, float* y) { HWY_DYNAMIC_DISPATCH(add_scaled)(size, scale, x, y); }
+void scale_into(int size, float scale, const float* x, float* y) {
+  HWY_DYNAMIC_DISPATCH(scale_into)(size, scale, x, y);
+}
+void add_scaled(int size, float scale, const float* x, float* y) {
+  HWY_DYNAMIC_DISPATCH(add_scaled)(size, scale, x, y);
+}
 void adam(const AdamOperands& operands, std::size_t first) { HWY_DYNAMIC_DISPATCH(adam)(operands, first); }
 
 }  // namespace sixma::cpu

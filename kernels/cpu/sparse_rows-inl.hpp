@@ -25,8 +25,10 @@ struct SparseVector {
   SparseVector slice(int begin, int end) const { return {values + begin, keys + begin, end - begin}; }
 };
 
-// Appends the non-zeros of `row`, keyed first_key + column * key_step. It may scribble one vector past the end.
-HWY_INLINE void append_non_zeros(const float* row, int columns, int first_key, int key_step, SparseVector& list) {
+// Appends the non-zeros of `row`, keyed first_key + column * key_step. It may scribble one vector past the
+// end.
+HWY_INLINE void append_non_zeros(const float* row, int columns, int first_key, int key_step,
+                                 SparseVector& list) {
   const hn::ScalableTag<float> d;
   const hn::RebindToSigned<decltype(d)> di;
   const int lanes = static_cast<int>(hn::Lanes(d));
@@ -76,7 +78,8 @@ HWY_INLINE int sum_blocks(D d, const RowSum& job, int column, int columns) {
       for (int chain = 0; chain < kChains; ++chain) {
         const auto value = hn::Set(d, job.list.values[k + chain]);
         const float* row = job.matrix + (shift + job.list.keys[k + chain]);
-        for (int v = 0; v < Vectors; ++v) sums[chain][v] = hn::MulAdd(value, hn::LoadU(d, row + v * lanes), sums[chain][v]);
+        for (int v = 0; v < Vectors; ++v)
+          sums[chain][v] = hn::MulAdd(value, hn::LoadU(d, row + v * lanes), sums[chain][v]);
       }
     }
     for (int v = 0; v < Vectors; ++v) {

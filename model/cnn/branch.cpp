@@ -8,14 +8,16 @@ BranchGradients::BranchGradients(const LayerSetup& setup, const std::vector<Bran
   if (setup.passes == Passes::kForward) return;
   for (std::size_t i = 0; i < branches.front().convs.size(); ++i) {
     std::size_t units = 0;
-    for (const BranchLayout& branch : branches) units = std::max<std::size_t>(units, branch.convs[i].length * branch.convs[i].out);
+    for (const BranchLayout& branch : branches)
+      units = std::max<std::size_t>(units, branch.convs[i].length * branch.convs[i].out);
     at_conv.emplace_back(setup.backend, setup.capacity * units, setup.type);
   }
 }
 
 Branch::Branch(const LayerSetup& setup, const BranchLayout& layout, int number)
     : encoder_(setup, layout.encoding, layout.table, layout.convs.front().length + layout.encoding.kmer - 1),
-      dense_(setup, DenseShape{layout.convs.back().length * layout.convs.back().out, 1}, setup.type, layout.dense) {
+      dense_(setup, DenseShape{layout.convs.back().length * layout.convs.back().out, 1}, setup.type,
+             layout.dense) {
   for (std::size_t i = 0; i < layout.convs.size(); ++i) {
     Conv1dShape shape = layout.convs[i];
     if (i == 0) shape.in_pitch = encoder_.pitch();
@@ -37,7 +39,8 @@ const void* Branch::features(const Batch& batch) {
 void Branch::backward(int count, const float* dlogits, BranchGradients& between, float* gradients) {
   dense_.backward(count, dlogits, between.at_conv.back().data(), gradients);
   for (std::size_t i = blocks_.size(); i-- > 0;) {
-    blocks_[i].backward(count, between.at_conv[i].view(), i > 0 ? between.at_conv[i - 1].data() : nullptr, gradients);
+    blocks_[i].backward(count, between.at_conv[i].view(), i > 0 ? between.at_conv[i - 1].data() : nullptr,
+                        gradients);
   }
 }
 

@@ -33,7 +33,9 @@ std::vector<BranchKind> parse_branches(const std::vector<std::string>& names) {
   std::set<BranchKind> kinds;
   for (const std::string& name : names) {
     const auto kind = find_branch(name);
-    if (!kind) throw UsageError(fmt::format("'{:.40}' is not a branch; choose from {}", name, fmt::join(kBranchNames, ", ")));
+    if (!kind)
+      throw UsageError(
+          fmt::format("'{:.40}' is not a branch; choose from {}", name, fmt::join(kBranchNames, ", ")));
     kinds.insert(*kind);
   }
   return {kinds.begin(), kinds.end()};
@@ -55,7 +57,8 @@ std::vector<BranchLayout> CnnDesign::lay_out(ParameterTable& table) const {
     for (std::size_t i = 0; i < kConvSizes.size(); ++i) {
       const auto [filters, taps] = kConvSizes[i];
       layout.convs[i] = {.length = positions, .in = channels, .out = filters, .taps = taps, .relu = true};
-      layout.conv_offsets[i] = table.add_linear(fmt::format("{}.conv{}", name_of(kind), i + 1), sizes(taps, channels, filters));
+      layout.conv_offsets[i] =
+          table.add_linear(fmt::format("{}.conv{}", name_of(kind), i + 1), sizes(taps, channels, filters));
       channels = filters;
     }
     layout.dense = table.add_linear(name_of(kind) + ".dense", sizes(positions * channels, 1));
@@ -66,7 +69,8 @@ std::vector<BranchLayout> CnnDesign::lay_out(ParameterTable& table) const {
 
 Facts CnnDesign::describe() const {
   Facts facts{{"branches", fmt::to_string(fmt::join(branch_names(), ", "))}};
-  if (properties != published_properties()) facts.emplace_back("properties", fmt::to_string(fmt::join(properties.names, ", ")));
+  if (properties != published_properties())
+    facts.emplace_back("properties", fmt::to_string(fmt::join(properties.names, ", ")));
   return facts;
 }
 
@@ -79,10 +83,12 @@ void CnnDesign::store(TensorFile& file) const {
 
 CnnDesign CnnDesign::load(const TensorFile& file, WindowShape shape) {
   if (file.text("channel_order") != kBaseLetters) throw std::runtime_error("its channel order is not ATGC");
-  CnnDesign design{shape, parse_branches(split(file.text("branches"), ',')), {split(file.text("dpp.names"), '\n'), {}}};
+  CnnDesign design{
+      shape, parse_branches(split(file.text("branches"), ',')), {split(file.text("dpp.names"), '\n'), {}}};
   const std::size_t count = design.properties.names.size();
   if (design.branches.empty()) throw std::runtime_error("it has no branches");
-  if (count == 0 || count > kMostProperties) throw std::runtime_error(fmt::format("it has {} properties", count));
+  if (count == 0 || count > kMostProperties)
+    throw std::runtime_error(fmt::format("it has {} properties", count));
   design.properties.values = file.get<float>("dpp.table", sizes(16, count));
   return design;
 }

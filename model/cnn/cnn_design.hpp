@@ -13,7 +13,8 @@ namespace sixma {
 // The choices that fix the branches of i6mA-CNN. The defaults are the published network.
 struct CnnDesign {
   WindowShape shape{};
-  std::vector<BranchKind> branches{BranchKind::kMonomer, BranchKind::kDimer, BranchKind::kDpp, BranchKind::kDensity};
+  std::vector<BranchKind> branches{BranchKind::kMonomer, BranchKind::kDimer, BranchKind::kDpp,
+                                   BranchKind::kDensity};
   DppTable properties = published_properties();
 
   bool operator==(const CnnDesign&) const = default;

@@ -14,7 +14,8 @@
 
 namespace sixma {
 
-CnnModel::CnnModel(CnnDesign design, Weights weights) : NeuralModel(std::move(weights)), design_(std::move(design)) {
+CnnModel::CnnModel(CnnDesign design, Weights weights)
+    : NeuralModel(std::move(weights)), design_(std::move(design)) {
   layout_.window_length = design_.shape.length;
   layout_.branches = design_.lay_out(table_);
   layout_.coordinator = table_.add_linear("coordinator", {design_.branches.size(), 1});
@@ -34,7 +35,8 @@ TensorFile CnnModel::store() const {
 }
 
 Coordinator CnnModel::coordinator() const {
-  Coordinator unit{.branches = static_cast<int>(design_.branches.size()), .bias = weights().values[output_bias()]};
+  Coordinator unit{.branches = static_cast<int>(design_.branches.size()),
+                   .bias = weights().values[output_bias()]};
   std::copy_n(&weights().values[layout_.coordinator.weights], unit.branches, unit.weights);
   return unit;
 }
@@ -42,7 +44,9 @@ Coordinator CnnModel::coordinator() const {
 Facts CnnModel::describe() const {
   const Coordinator unit = coordinator();
   Facts facts = design_.describe();
-  facts.emplace_back("coordinator", fmt::format("weights {:+.2f}; bias {:+.2f}", fmt::join(unit.weights, unit.weights + unit.branches, ", "), unit.bias));
+  facts.emplace_back("coordinator",
+                     fmt::format("weights {:+.2f}; bias {:+.2f}",
+                                 fmt::join(unit.weights, unit.weights + unit.branches, ", "), unit.bias));
   facts.emplace_back("parameters", fmt::to_string(table_.size()));
   return facts;
 }
@@ -59,7 +63,8 @@ std::shared_ptr<const NeuralModel> CnnModel::with_weights(Weights weights) const
 std::vector<float> CnnModel::initial_values(std::uint64_t seed) const {
   constexpr float kReach = 4;
   std::vector<float> values = table_.initial_values(seed);
-  std::fill_n(&values[layout_.coordinator.weights], design_.branches.size(), 2 * kReach / design_.branches.size());
+  std::fill_n(&values[layout_.coordinator.weights], design_.branches.size(),
+              2 * kReach / design_.branches.size());
   values[output_bias()] = -kReach;
   return values;
 }
@@ -67,7 +72,8 @@ std::vector<float> CnnModel::initial_values(std::uint64_t seed) const {
 Recipe CnnModel::default_recipe(std::size_t rows, bool fine_tuning) const {
   const bool small = rows < 5'000;
   const int batch = small ? 32 : rows < 100'000 ? 64 : 256;
-  if (fine_tuning) return {.epochs = 10, .batch = batch, .learning_rate = small ? 1e-4 : 1e-3, .dropout = 0.25};
+  if (fine_tuning)
+    return {.epochs = 10, .batch = batch, .learning_rate = small ? 1e-4 : 1e-3, .dropout = 0.25};
   return {.epochs = 20, .batch = batch, .learning_rate = 2e-3, .dropout = 0.25};
 }
 
@@ -76,7 +82,9 @@ std::unique_ptr<Trainer> CnnModel::trainer(const Compute& compute, const Trainer
     auto fused = compute.backend.fused_trainer(layout_, setup);
     if (fused && fused_training_is_sound(design_, compute)) return fused;
   }
-  const auto make_network = [this](const LayerSetup& layers) { return std::make_unique<CnnNetwork>(layers, layout_); };
+  const auto make_network = [this](const LayerSetup& layers) {
+    return std::make_unique<CnnNetwork>(layers, layout_);
+  };
   return make_layer_trainer(compute.backend, training_type(compute), make_network, setup);
 }
 
@@ -86,13 +94,17 @@ CnnDesign chosen_design(CnnDesign base, const NetworkOptions& options) {
   return base;
 }
 
-std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const Dataset& data, const Compute& compute) {
+std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const Dataset& data,
+                                          const Compute& compute) {
   const NetworkOptions& network = options.network;
   auto start = network.init ? std::dynamic_pointer_cast<const CnnModel>(network.init)
                             : std::make_shared<const CnnModel>(chosen_design({data.shape}, network));
-  if (!start) throw UsageError(fmt::format("--init needs a single cnn model, and this one is {}", network.init->architecture()));
+  if (!start)
+    throw UsageError(
+        fmt::format("--init needs a single cnn model, and this one is {}", network.init->architecture()));
   if (chosen_design(start->design(), network) != start->design()) {
-    throw UsageError("--init keeps its model's branches and properties; leave out --branches and --properties");
+    throw UsageError(
+        "--init keeps its model's branches and properties; leave out --branches and --properties");
   }
   return std::make_unique<NeuralLearner>(std::move(start), network, data, compute);
 }

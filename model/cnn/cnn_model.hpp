@@ -43,6 +43,7 @@ class CnnModel final : public NeuralModel {
 // The design that the options ask for, as changes to `base`.
 CnnDesign chosen_design(CnnDesign base, const NetworkOptions& options);
 
-std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const Dataset& data, const Compute& compute);
+std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const Dataset& data,
+                                          const Compute& compute);
 
 }  // namespace sixma

@@ -7,7 +7,8 @@ FeatureLearner::FeatureLearner(const LayerSetup& setup, const std::vector<Branch
       between_(setup, layouts),
       logits_(backend_, setup.capacity, 1),
       confidences_(backend_, setup.capacity, static_cast<int>(layouts.size())) {
-  for (const BranchLayout& layout : layouts) branches_.emplace_back(setup, layout, static_cast<int>(branches_.size()));
+  for (const BranchLayout& layout : layouts)
+    branches_.emplace_back(setup, layout, static_cast<int>(branches_.size()));
 }
 
 void FeatureLearner::load(const float* parameters) {
@@ -27,14 +28,16 @@ Matrix FeatureLearner::forward(const Batch& batch) {
 void FeatureLearner::backward(Matrix dconfidences, float* gradients) {
   const int count = dconfidences.rows;
   for (int b = dconfidences.columns - 1; b >= 0; --b) {
-    backend_.sigmoid_backward(confidences_.top(count).column_range(b, 1), dconfidences.column_range(b, 1), logits_.top(count));
+    backend_.sigmoid_backward(confidences_.top(count).column_range(b, 1), dconfidences.column_range(b, 1),
+                              logits_.top(count));
     branches_[b].backward(count, logits_.data(), between_, gradients);
   }
 }
 
 CnnNetwork::CnnNetwork(const LayerSetup& setup, const CnnLayout& layout)
     : features_(setup, layout.branches),
-      coordinator_(setup, DenseShape{static_cast<int>(layout.branches.size()), 1}, ElementType::kFloat32, layout.coordinator),
+      coordinator_(setup, DenseShape{static_cast<int>(layout.branches.size()), 1}, ElementType::kFloat32,
+                   layout.coordinator),
       dconfidences_(setup.backend, setup.capacity, static_cast<int>(layout.branches.size())) {}
 
 void CnnNetwork::load(const float* parameters) {

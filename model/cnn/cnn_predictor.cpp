@@ -11,7 +11,8 @@ namespace {
 
 class CnnPredictor final : public Predictor {
  public:
-  CnnPredictor(const CnnModel& model, Backend& backend, ElementType type, std::shared_ptr<FusedBranches> fused)
+  CnnPredictor(const CnnModel& model, Backend& backend, ElementType type,
+               std::shared_ptr<FusedBranches> fused)
       : backend_(backend),
         type_(type),
         layout_(model.layout()),
@@ -34,7 +35,8 @@ class CnnPredictor final : public Predictor {
       mine.windows.upload({part.words, part.word_count()});
       const Matrix logits = mine.logits.top(coordinator_.branches).column_range(0, count);
       for (int b = 0; b < logits.rows; ++b) {
-        mine.branches->logits(b, {mine.windows.data(), part.count, part.length}, {&logits.at(b, 0), count, 1, 1});
+        mine.branches->logits(b, {mine.windows.data(), part.count, part.length},
+                              {&logits.at(b, 0), count, 1, 1});
       }
       backend_.coordinate(coordinator_, logits, mine.scores.data());
       mine.scores.download(scores.subspan(first, count));
@@ -82,11 +84,13 @@ class CnnPredictor final : public Predictor {
 
 }  // namespace
 
-std::unique_ptr<Predictor> make_fused_predictor(const CnnModel& model, Backend& backend, std::unique_ptr<FusedBranches> fused) {
+std::unique_ptr<Predictor> make_fused_predictor(const CnnModel& model, Backend& backend,
+                                                std::unique_ptr<FusedBranches> fused) {
   return std::make_unique<CnnPredictor>(model, backend, ElementType::kFloat32, std::move(fused));
 }
 
-std::unique_ptr<Predictor> make_cnn_predictor(const CnnModel& model, const Compute& compute, std::size_t /*job_windows*/) {
+std::unique_ptr<Predictor> make_cnn_predictor(const CnnModel& model, const Compute& compute,
+                                              std::size_t /*job_windows*/) {
   std::unique_ptr<FusedBranches> fused;
   if (compute.precision == Precision::kMixed && compute.scorer != Scorer::kLayers) {
     fused = compute.backend.fused_branches(model.layout(), model.weights().values);

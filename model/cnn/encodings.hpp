@@ -15,7 +15,9 @@ enum class BranchKind { kMonomer, kDimer, kDpp, kDensity };
 
 inline constexpr std::array<std::string_view, 4> kBranchNames = {"monomer", "dimer", "dpp", "density"};
 
-inline std::string name_of(BranchKind kind) { return std::string(kBranchNames.at(static_cast<std::size_t>(kind))); }
+inline std::string name_of(BranchKind kind) {
+  return std::string(kBranchNames.at(static_cast<std::size_t>(kind)));
+}
 std::optional<BranchKind> find_branch(std::string_view name);
 
 inline constexpr int kMostProperties = 256;

@@ -1,4 +1,5 @@
-// Fused kernels depend on the card, the driver and the compiler, so each process tries them before trusting them.
+// Fused kernels depend on the card, the driver and the compiler, so each process tries them before trusting
+// them.
 #pragma once
 
 #include "model/cnn/cnn_design.hpp"

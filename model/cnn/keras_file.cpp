@@ -29,15 +29,19 @@ class Handle {
 constexpr const char* kDamaged = "it is a truncated or damaged HDF5 file";
 
 // Keras's layouts are ours.
-void copy_array(hid_t file, const std::string& layer, const char* part, const ParameterTable::Entry& entry, TensorFile& to) {
-  const std::string mismatch = fmt::format("it is not i6mA-CNN: layer {} is missing or has another shape", layer);
-  const Handle array(H5Dopen2(file, fmt::format("model_weights/{0}/{0}/{1}:0", layer, part).c_str(), H5P_DEFAULT), mismatch);
+void copy_array(hid_t file, const std::string& layer, const char* part, const ParameterTable::Entry& entry,
+                TensorFile& to) {
+  const std::string mismatch =
+      fmt::format("it is not i6mA-CNN: layer {} is missing or has another shape", layer);
+  const Handle array(
+      H5Dopen2(file, fmt::format("model_weights/{0}/{0}/{1}:0", layer, part).c_str(), H5P_DEFAULT), mismatch);
   const Handle space(H5Dget_space(array), kDamaged);
   hsize_t sizes[H5S_MAX_RANK] = {};
   const int rank = H5Sget_simple_extent_dims(space, sizes, nullptr);
   if (rank < 0 || TensorFile::Shape(sizes, sizes + rank) != entry.shape) throw std::runtime_error(mismatch);
   std::vector<float> values(entry.size);
-  if (H5Dread(array, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0) throw std::runtime_error(kDamaged);
+  if (H5Dread(array, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0)
+    throw std::runtime_error(kDamaged);
   to.set<float>(entry.name, values, entry.shape);
 }
 
@@ -62,7 +66,8 @@ ModelPointer load_keras_model(std::string_view bytes) {
   const CnnModel published({});
   const auto& entries = published.parameter_table().entries();
   TensorFile arrays;
-  for (std::size_t i = 0; i < entries.size(); ++i) copy_array(file, layers.at(i / 2), i % 2 == 0 ? "kernel" : "bias", entries[i], arrays);
+  for (std::size_t i = 0; i < entries.size(); ++i)
+    copy_array(file, layers.at(i / 2), i % 2 == 0 ? "kernel" : "bias", entries[i], arrays);
   return published.with_weights({published.parameter_table().load(arrays)});
 }
 

@@ -12,7 +12,10 @@ class LayerBranches final : public FusedBranches {
  public:
   // Builds a branch when it is first asked for. `layout` and `parameters` must outlive it.
   LayerBranches(Backend& backend, ElementType type, const CnnLayout& layout, const float* parameters)
-      : setup_{backend, type, backend.traits().scoring_batch}, layout_(layout), parameters_(parameters), branches_(layout.branches.size()) {}
+      : setup_{backend, type, backend.traits().scoring_batch},
+        layout_(layout),
+        parameters_(parameters),
+        branches_(layout.branches.size()) {}
 
   void logits(int branch, WindowSpan windows, Matrix logits) override {
     std::unique_ptr<Branch>& layers = branches_[branch];

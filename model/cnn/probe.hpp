@@ -8,7 +8,8 @@
 namespace sixma {
 
 inline constexpr double kMixedScoreTolerance = 2e-3;
-// Rounding to bf16 flips some ReLUs, which alone moves a gradient by up to a tenth. A wrong kernel gives about 1.
+// Rounding to bf16 flips some ReLUs, which alone moves a gradient by up to a tenth. A wrong kernel gives
+// about 1.
 inline constexpr double kMixedGradientTolerance = 0.25;
 
 // A few random windows and random weights, on which any path can be compared with the CPU's layers.

@@ -14,7 +14,8 @@ std::vector<PathResult> self_test(Backend& backend) {
 
   Progress silent;
   std::vector<PathResult> results;
-  const auto test_layers = [&](Precision precision, const std::string& name, double score_tolerance, double gradient_tolerance) {
+  const auto test_layers = [&](Precision precision, const std::string& name, double score_tolerance,
+                               double gradient_tolerance) {
     const Compute compute{backend, silent, precision, Scorer::kLayers};
     results.push_back({name + " scoring", probe->score_error(*model.predictor(compute, 0)), score_tolerance});
     const auto make_trainer = [&](const TrainerSetup& setup) { return model.trainer(compute, setup); };

@@ -17,23 +17,29 @@ namespace {
 
 enum class SeedUse : std::uint64_t { kWeights, kDropout, kOrder };
 
-std::uint64_t seed_for(SeedUse use, std::uint64_t seed) { return derive_seed(seed, static_cast<std::uint64_t>(use)); }
+std::uint64_t seed_for(SeedUse use, std::uint64_t seed) {
+  return derive_seed(seed, static_cast<std::uint64_t>(use));
+}
 
 // With Adam's bias correction folded in.
 float step_rate(double peak, std::size_t step, std::size_t steps) {
   constexpr double kWarmUp = 0.05;
   const auto done = static_cast<double>(step + 1);
-  const double schedule = std::min(done / (kWarmUp * steps), (1 + std::cos(std::numbers::pi * step / steps)) / 2);
-  return static_cast<float>(peak * schedule * std::sqrt(1 - std::pow(kAdamBeta2, done)) / (1 - std::pow(kAdamBeta1, done)));
+  const double schedule =
+      std::min(done / (kWarmUp * steps), (1 + std::cos(std::numbers::pi * step / steps)) / 2);
+  return static_cast<float>(peak * schedule * std::sqrt(1 - std::pow(kAdamBeta2, done)) /
+                            (1 - std::pow(kAdamBeta1, done)));
 }
 
 [[noreturn]] void throw_diverged(const Recipe& recipe) {
-  throw std::runtime_error(fmt::format("training diverged; try a --learning-rate below {}", recipe.learning_rate));
+  throw std::runtime_error(
+      fmt::format("training diverged; try a --learning-rate below {}", recipe.learning_rate));
 }
 
 // Every batch is full: the few rows left over differ from epoch to epoch. Returns each epoch's mean loss.
-std::vector<float> descend(Trainer& trainer, const Recipe& recipe, Rows rows, DeviceArray<std::uint32_t>& device_order,
-                           std::uint64_t seed, std::size_t report_samples, Progress& progress) {
+std::vector<float> descend(Trainer& trainer, const Recipe& recipe, Rows rows,
+                           DeviceArray<std::uint32_t>& device_order, std::uint64_t seed,
+                           std::size_t report_samples, Progress& progress) {
   const std::size_t epoch_steps = rows.size() / recipe.batch;
   const std::size_t steps = epoch_steps * recipe.epochs;
   const std::size_t report_steps = std::max<std::size_t>(1, report_samples / recipe.batch);
@@ -55,7 +61,8 @@ std::vector<float> descend(Trainer& trainer, const Recipe& recipe, Rows rows, De
       loss_sum += trainer.take_loss();
       mean_loss = loss_sum / static_cast<double>(end * recipe.batch);
       if (!std::isfinite(mean_loss)) throw_diverged(recipe);
-      progress.advance(static_cast<double>(end - begin) / steps, fmt::format("epoch {}/{}, loss {:.4f}", epoch + 1, recipe.epochs, mean_loss));
+      progress.advance(static_cast<double>(end - begin) / steps,
+                       fmt::format("epoch {}/{}, loss {:.4f}", epoch + 1, recipe.epochs, mean_loss));
     }
     losses.push_back(static_cast<float>(mean_loss));
   }
@@ -64,8 +71,8 @@ std::vector<float> descend(Trainer& trainer, const Recipe& recipe, Rows rows, De
 
 }  // namespace
 
-NeuralLearner::NeuralLearner(std::shared_ptr<const NeuralModel> start, NetworkOptions options, const Dataset& data,
-                             const Compute& compute)
+NeuralLearner::NeuralLearner(std::shared_ptr<const NeuralModel> start, NetworkOptions options,
+                             const Dataset& data, const Compute& compute)
     : start_(std::move(start)),
       options_(std::move(options)),
       data_(data),
@@ -77,13 +84,14 @@ Recipe NeuralLearner::resolve(std::size_t row_count) const {
   const Recipe defaults = start_->default_recipe(row_count, options_.init != nullptr);
   return {options_.epochs.value_or(defaults.epochs),
           static_cast<int>(std::min<std::size_t>(options_.batch.value_or(defaults.batch), row_count)),
-          options_.learning_rate.value_or(defaults.learning_rate), options_.dropout.value_or(defaults.dropout)};
+          options_.learning_rate.value_or(defaults.learning_rate),
+          options_.dropout.value_or(defaults.dropout)};
 }
 
 std::string NeuralLearner::recipe(std::size_t row_count) const {
   const auto [epochs, batch, rate, dropout] = resolve(row_count);
-  std::string text = fmt::format("--arch {} --epochs {} --batch {} --learning-rate {} --dropout {}", start_->architecture(),
-                                 epochs, batch, rate, dropout);
+  std::string text = fmt::format("--arch {} --epochs {} --batch {} --learning-rate {} --dropout {}",
+                                 start_->architecture(), epochs, batch, rate, dropout);
   if (!options_.branches.empty()) text += fmt::format(" --branches {}", fmt::join(options_.branches, ","));
   if (options_.prior == Prior::kData) text += " --prior data";
   if (compute_.precision == Precision::kFp32) text += " --precision fp32";
@@ -91,33 +99,39 @@ std::string NeuralLearner::recipe(std::size_t row_count) const {
 }
 
 float NeuralLearner::log_odds(Rows rows) const {
-  const auto positives = static_cast<double>(std::ranges::count_if(rows, [&](std::uint32_t row) { return data_.labels[row] != 0; }));
+  const auto positives = static_cast<double>(
+      std::ranges::count_if(rows, [&](std::uint32_t row) { return data_.labels[row] != 0; }));
   const double negatives = static_cast<double>(rows.size()) - positives;
-  if (positives == 0 || negatives == 0) throw std::runtime_error("training needs both positive and negative windows");
+  if (positives == 0 || negatives == 0)
+    throw std::runtime_error("training needs both positive and negative windows");
   return static_cast<float>(std::log(positives / negatives));
 }
 
-// The output bias moves to the data's class ratio before training and back after it. Without the first move, a
-// short fine-tuning would not learn the ratio, and the second would then overshoot.
+// The output bias moves to the data's class ratio before training and back after it. Without the first move,
+// a short fine-tuning would not learn the ratio, and the second would then overshoot.
 Fitted NeuralLearner::fit(Rows rows, std::uint64_t seed, Progress& progress) const {
   const float data_log_odds = log_odds(rows);
   const Recipe recipe = resolve(rows.size());
-  Weights weights = options_.init ? start_->weights() : Weights{start_->initial_values(seed_for(SeedUse::kWeights, seed))};
+  Weights weights =
+      options_.init ? start_->weights() : Weights{start_->initial_values(seed_for(SeedUse::kWeights, seed))};
   const auto assume = [&](float prior_log_odds) {
-    weights.values[start_->output_bias()] += prior_log_odds - std::exchange(weights.prior_log_odds, prior_log_odds);
+    weights.values[start_->output_bias()] +=
+        prior_log_odds - std::exchange(weights.prior_log_odds, prior_log_odds);
   };
   assume(data_log_odds);
 
   DeviceArray<std::uint32_t> order(compute_.backend, rows.size());
   const auto keep = static_cast<std::uint32_t>(std::lround(kKeepAll * (1 - recipe.dropout)));
   const WindowSpan windows{windows_.data(), data_.size(), data_.shape.length};
-  const auto trainer = start_->trainer(compute_, {weights.values, windows, labels_.data(), order.data(), recipe.batch, keep});
+  const auto trainer =
+      start_->trainer(compute_, {weights.values, windows, labels_.data(), order.data(), recipe.batch, keep});
   // Reading the loss makes a GPU wait.
   const std::size_t report_samples = compute_.backend.traits().is_gpu ? 1 << 18 : 1 << 12;
   std::vector<float> losses = descend(*trainer, recipe, rows, order, seed, report_samples, progress);
 
   weights.values = trainer->parameters();
-  if (!std::ranges::all_of(weights.values, [](float value) { return std::isfinite(value); })) throw_diverged(recipe);
+  if (!std::ranges::all_of(weights.values, [](float value) { return std::isfinite(value); }))
+    throw_diverged(recipe);
   if (options_.prior != Prior::kData) assume(0);
   return {start_->with_weights(std::move(weights)), std::move(losses)};
 }

@@ -13,7 +13,8 @@ namespace sixma {
 class NeuralLearner final : public Learner {
  public:
   // `start` gives the design and, if options.init is set, the first weights.
-  NeuralLearner(std::shared_ptr<const NeuralModel> start, NetworkOptions options, const Dataset& data, const Compute& compute);
+  NeuralLearner(std::shared_ptr<const NeuralModel> start, NetworkOptions options, const Dataset& data,
+                const Compute& compute);
 
   Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override;
   bool fits_in_parallel() const override { return !compute_.backend.traits().is_gpu; }

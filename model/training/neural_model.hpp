@@ -53,11 +53,13 @@ class NeuralModel : public Model {
 };
 
 inline ElementType training_type(const Compute& compute) {
-  return compute.precision == Precision::kMixed ? compute.backend.traits().mixed_training : ElementType::kFloat32;
+  return compute.precision == Precision::kMixed ? compute.backend.traits().mixed_training
+                                                : ElementType::kFloat32;
 }
 
 inline ElementType scoring_type(const Compute& compute) {
-  return compute.precision == Precision::kMixed ? compute.backend.traits().mixed_scoring : ElementType::kFloat32;
+  return compute.precision == Precision::kMixed ? compute.backend.traits().mixed_scoring
+                                                : ElementType::kFloat32;
 }
 
 }  // namespace sixma

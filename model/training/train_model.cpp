@@ -17,23 +17,27 @@ void require_both_calls(Predictor& predictor, const Dataset& data, std::vector<s
   Random(0).shuffle(rows);
   std::size_t taken[2] = {};
   std::erase_if(rows, [&](std::uint32_t row) { return ++taken[data.labels[row]] > kEachClass; });
-  const auto calls = std::ranges::count_if(predictor.score(data.windows.select(rows).span()), [](float score) { return score > kCallThreshold; });
+  const auto calls = std::ranges::count_if(predictor.score(data.windows.select(rows).span()),
+                                           [](float score) { return score > kCallThreshold; });
   if (calls == 0 || calls == std::ssize(rows)) {
-    throw std::runtime_error(fmt::format(
-        "the trained model calls every window {}, so it was not saved; check the labels, or try more --epochs or another --learning-rate",
-        calls == 0 ? "negative" : "positive"));
+    throw std::runtime_error(
+        fmt::format("the trained model calls every window {}, so it was not saved; check the labels, or try "
+                    "more --epochs or another --learning-rate",
+                    calls == 0 ? "negative" : "positive"));
   }
 }
 
-HeldOut score_unseen(Predictor& predictor, const Dataset& data, Rows test, const Sketch& inherited, Progress& progress) {
+HeldOut score_unseen(Predictor& predictor, const Dataset& data, Rows test, const Sketch& inherited,
+                     Progress& progress) {
   const std::vector<std::uint8_t> seen = inherited.seen(data.windows.select(test));
   std::vector<std::uint32_t> unseen;
   for (std::size_t i = 0; i < test.size(); ++i) {
     if (seen[i] == 0) unseen.push_back(test[i]);
   }
   if (unseen.size() < test.size()) {
-    progress.warn(fmt::format("{} of the {} held-out windows are not reported on, as the model of --init was trained on them",
-                              test.size() - unseen.size(), test.size()));
+    progress.warn(fmt::format(
+        "{} of the {} held-out windows are not reported on, as the model of --init was trained on them",
+        test.size() - unseen.size(), test.size()));
   }
   return {predictor.score(data.windows.select(unseen).span()), select_rows(data.labels, unseen)};
 }
@@ -41,7 +45,8 @@ HeldOut score_unseen(Predictor& predictor, const Dataset& data, Rows test, const
 }  // namespace
 
 Split choose_held_out(const Dataset& data, std::optional<double> share, std::uint64_t seed) {
-  const bool enough = kDefaultShare * static_cast<double>(std::ranges::count(data.labels, 0)) >= kFewestNegatives;
+  const bool enough =
+      kDefaultShare * static_cast<double>(std::ranges::count(data.labels, 0)) >= kFewestNegatives;
   return hold_out(data, share.value_or(enough ? kDefaultShare : 0), seed);
 }
 
@@ -52,7 +57,8 @@ Trained train_model(const Learner& learner, const Dataset& data, const Split& sp
   require_both_calls(*predictor, data, split.train);
 
   const auto positives = std::ranges::count(select_rows(data.labels, split.train), 1);
-  Card card{{{"trained on", fmt::format("{} positive and {} negative windows", positives, split.train.size() - positives)},
+  Card card{{{"trained on",
+              fmt::format("{} positive and {} negative windows", positives, split.train.size() - positives)},
              {"data checksum", fmt::format("{:016x}", checksum(data))}},
             score_unseen(*predictor, data, split.test, inherited, compute.progress),
             Sketch(data.windows.select(split.train))};
@@ -63,7 +69,8 @@ Trained train_model(const Learner& learner, const Dataset& data, const Split& sp
 std::uint64_t checksum(const Dataset& data) {
   const WindowSpan windows = data.windows.span();
   std::uint64_t sum = windows.length;
-  for (const BasePlanes& word : std::span(windows.words, windows.word_count())) sum = derive_seed(derive_seed(sum, word.low), word.high);
+  for (const BasePlanes& word : std::span(windows.words, windows.word_count()))
+    sum = derive_seed(derive_seed(sum, word.low), word.high);
   for (const std::uint8_t label : data.labels) sum = derive_seed(sum, label);
   return sum;
 }

@@ -23,7 +23,9 @@ struct NetworkOptions {
   std::vector<std::string> branches{};
   std::optional<DppTable> properties{};
 
-  bool any_set() const { return init || epochs || batch || learning_rate || dropout || prior || !branches.empty() || properties; }
+  bool any_set() const {
+    return init || epochs || batch || learning_rate || dropout || prior || !branches.empty() || properties;
+  }
 };
 
 struct TrainingOptions {

@@ -8,7 +8,9 @@ namespace {
 
 struct Training {
   Training() { folder.write("data.csv", as_table(planted_data(200, 1))); }
-  Outcome train(const std::string& options) const { return run(folder, "sixma train --labelled data.csv --device cpu " + options); }
+  Outcome train(const std::string& options) const {
+    return run(folder, "sixma train --labelled data.csv --device cpu " + options);
+  }
 
   TempDir folder;
 };
@@ -23,7 +25,8 @@ TEST_CASE_FIXTURE(Training, "the same seed gives the same model bytes with any t
 }
 
 TEST_CASE_FIXTURE(Training, "the card's command makes the model again") {
-  const Outcome first = train("--epochs 4 --branches density,monomer --prior data --holdout 0.25 --seed 7 -o first");
+  const Outcome first =
+      train("--epochs 4 --branches density,monomer --prior data --holdout 0.25 --seed 7 -o first");
   REQUIRE(first.status == 0);
   CHECK(contains(first.out, "monomer, density"));
   CHECK(contains(first.out, "75 positive and 75 negative"));
@@ -58,7 +61,8 @@ TEST_CASE_FIXTURE(Training, "training that goes wrong saves nothing") {
 }
 
 TEST_CASE_FIXTURE(Training, "wrong usage exits with 2 and names the option") {
-  for (const std::string options : {"--epochs 0", "--epochs 2.5", "--dropout nan", "--dropout 1", "--seed -1", "--prior none", "--threads 0"}) {
+  for (const std::string options : {"--epochs 0", "--epochs 2.5", "--dropout nan", "--dropout 1", "--seed -1",
+                                    "--prior none", "--threads 0"}) {
     CAPTURE(options);
     const Outcome outcome = train(options + " -o model");
     CHECK(outcome.status == 2);

@@ -31,10 +31,10 @@ inline void on_each_simd(void (*body)(Backend&)) {
 
 }  // namespace sixma
 
-#define SIXMA_BACKEND_TEST(name, body, on_cpu)                                     \
-  static void body(Backend& backend);                                              \
-  TEST_CASE(name " [cpu]") { on_cpu; }                                             \
-  TEST_CASE(name " [gpu]" * needs_gpu()) { body(*open_cuda_backend(0)); }          \
+#define SIXMA_BACKEND_TEST(name, body, on_cpu)                            \
+  static void body(Backend& backend);                                     \
+  TEST_CASE(name " [cpu]") { on_cpu; }                                    \
+  TEST_CASE(name " [gpu]" * needs_gpu()) { body(*open_cuda_backend(0)); } \
   static void body(Backend& backend)
 #define SIXMA_KERNEL_TEST(name, body) SIXMA_BACKEND_TEST(name, body, on_each_simd(body))
 #define SIXMA_DEVICE_TEST(name, body) SIXMA_BACKEND_TEST(name, body, body(cpu_backend()))

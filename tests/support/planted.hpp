@@ -7,7 +7,8 @@
 
 namespace sixma {
 
-// Random windows, alternately negative and positive. A positive has GG after its centre, and a negative never.
+// Random windows, alternately negative and positive. A positive has GG after its centre, and a negative
+// never.
 inline Dataset planted_data(std::size_t count, std::uint64_t seed, WindowShape shape = {}) {
   Random random(seed);
   Dataset data{shape};
@@ -27,7 +28,8 @@ inline Dataset planted_data(std::size_t count, std::uint64_t seed, WindowShape s
 // As --labelled reads it.
 inline std::string as_table(const Dataset& data) {
   std::string text = "sequence,label\n";
-  for (std::size_t row = 0; row < data.size(); ++row) text += data.windows.letters(row) + (data.labels[row] != 0 ? ",1\n" : ",0\n");
+  for (std::size_t row = 0; row < data.size(); ++row)
+    text += data.windows.letters(row) + (data.labels[row] != 0 ? ",1\n" : ",0\n");
   return text;
 }
 

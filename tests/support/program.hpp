@@ -16,6 +16,8 @@ struct Outcome {
 // Runs a bash command line in `folder`, with the built `sixma` first on the PATH and an empty stdin.
 Outcome run(const TempDir& folder, const std::string& command);
 
-inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
 
 }  // namespace sixma
