@@ -111,6 +111,10 @@ class CudaBackend final : public Device {
     gpu::multiply_transposed(*this, a, b, c);
   }
 
+  void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) override {
+    queue_coordinate(stream(), coordinator, branches, scores);
+  }
+
   std::unique_ptr<Trainer> fused_trainer(const CnnLayout& layout, const TrainerSetup& setup) override {
     return make_fused_trainer(*this, layout, setup);
   }

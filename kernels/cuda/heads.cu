@@ -48,6 +48,12 @@ __global__ void softmax_backward(Matrix y, Matrix dy, Matrix dx) {
   for (int c = lane(); c < y.columns; c += kWarp) dx.at(row, c) = y.at(row, c) * (dy.at(row, c) - mean);
 }
 
+// branches: [branch][window]; scores: [window]. One thread a window.
+__global__ void coordinate(Coordinator coordinator, Matrix branches, float* scores) {
+  const int window = static_cast<int>(global_thread());
+  if (window < branches.columns) scores[window] = coordinator.coordinate(branches, window);
+}
+
 // logits, losses, dlogits: [sample]. One thread a sample.
 __global__ void loss(Batch batch, const float* logits, float scale, float* losses, float* dlogits) {
   const int sample = static_cast<int>(global_thread());
@@ -74,6 +80,10 @@ void queue_softmax(cudaStream_t stream, Matrix x, Matrix y) {
 
 void queue_softmax_backward(cudaStream_t stream, Matrix y, Matrix dy, Matrix dx) {
   launch(softmax_backward, warp_for_each(y.rows), stream, y, dy, dx);
+}
+
+void queue_coordinate(cudaStream_t stream, const Coordinator& coordinator, Matrix branches, float* scores) {
+  launch(coordinate, thread_for_each(branches.columns), stream, coordinator, branches, scores);
 }
 
 void queue_cross_entropy(cudaStream_t stream, const Batch& batch, const float* logits, float scale,

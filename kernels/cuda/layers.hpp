@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "kernels/coordinator.hpp"
 #include "kernels/operands.hpp"
 
 namespace sixma::gpu {
@@ -18,6 +19,7 @@ void queue_sigmoid(cudaStream_t stream, Matrix x, Matrix y);
 void queue_sigmoid_backward(cudaStream_t stream, Matrix y, Matrix dy, Matrix dx);
 void queue_softmax(cudaStream_t stream, Matrix x, Matrix y);
 void queue_softmax_backward(cudaStream_t stream, Matrix y, Matrix dy, Matrix dx);
+void queue_coordinate(cudaStream_t stream, const Coordinator& coordinator, Matrix branches, float* scores);
 
 void queue_cross_entropy(cudaStream_t stream, const Batch& batch, const float* logits, float scale,
                          float* losses, float* dlogits);

@@ -100,7 +100,7 @@ __global__ void __cluster_dims__(kFusedBranches) __launch_bounds__(kThreads, 1)
   constexpr std::uint32_t kTwoOnes = 0x3f803f80;
   if (threadIdx.x < kMmaDepth) memory.ones[threadIdx.x] = {kTwoOnes, kTwoOnes, kTwoOnes, kTwoOnes};
   stage_windows(memory, job, order, count);
-  const Coordinator coordinator = load_coordinator(job.network.slabs);
+  const LaneParameters coordinator = load_lane_parameters(job.network.slabs);
   const Worker me{memory,
                   branch,
                   warpgroup(),

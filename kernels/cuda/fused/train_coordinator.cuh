@@ -12,20 +12,20 @@ __device__ __forceinline__ int lane_branch() { return lane() / 2 % kFusedBranche
 __device__ __forceinline__ int lane_for(int window, int branch) { return 8 * window + 2 * branch; }
 
 // The parameters that this lane needs.
-struct Coordinator {
+struct LaneParameters {
   float dense_bias;
   float weight;
   float bias;
 };
 
-__device__ __forceinline__ Coordinator load_coordinator(const float* slabs) {
+__device__ __forceinline__ LaneParameters load_lane_parameters(const float* slabs) {
   const float* vectors = slabs + lane_branch() * kSlab + kMatrices;
   return {vectors[kDenseBias], vectors[kCoordinatorWeight], slabs[kMatrices + kCoordinatorBias]};
 }
 
 // Returns the gradient of the batch's mean loss at the logit of this lane's window and branch.
 __device__ __forceinline__ float coordinate(const Worker& me, const TileSpan& tile,
-                                            const Coordinator& coordinator, int batch) {
+                                            const LaneParameters& coordinator, int batch) {
   // Each of two lanes sums every other row. Rows past a window's end hold zero.
   const int window = min(lane_window(), kTileWindows - 1);
   const float* rows = me.memory.row_logits[tile.parity][lane_branch()] + window * kWindowRows + lane() % 2;
