@@ -63,6 +63,7 @@ CLI::Option* add_target(CLI::App& app, const std::string& name, std::vector<T>& 
 
 Option Option::required() { return Option(option_->required()); }
 Option Option::comma_separated() { return Option(option_->delimiter(',')->allow_extra_args(false)); }
+Option Option::one_at_a_time() { return Option(option_->allow_extra_args(false)); }
 Option Option::shown_as(const std::string& name) { return Option(option_->type_name(name)); }
 Option Option::excludes(Option other) { return Option(option_->excludes(other.option_)); }
 

@@ -23,6 +23,8 @@ class Option {
   // Both ends are allowed.
   Option range(double least, double most);
   Option comma_separated();
+  // For a list that must not swallow a positional argument: each value has its own flag.
+  Option one_at_a_time();
   // Names the value in --help, such as FILE.
   Option shown_as(const std::string& name);
   Option excludes(Option other);
@@ -43,8 +45,8 @@ class CommandLine {
 
   // `target` is a Value or a std::optional of one.
   template <class Value>
-  Option choice(const std::string& name, auto& target, std::vector<std::pair<std::string, Value>> choices,
-                const std::string& help) {
+  Option choice(const std::string& name, auto& target,
+                const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
     std::vector<std::string> names;
     std::string initial;
     for (const auto& [text, value] : choices) {

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -9,10 +10,19 @@
 namespace sixma {
 
 // Each is in the file of its name.
+std::unique_ptr<Command> predict_command();
+std::unique_ptr<Command> scan_command();
+std::unique_ptr<Command> variants_command();
 std::unique_ptr<Command> train_command();
 std::unique_ptr<Command> info_command();
 
 constexpr CommandEntry kCommands[] = {
+    {"predict", "Score windows that have the site in the middle", "sixma predict windows.fa -o scores.tsv",
+     predict_command},
+    {"scan", "Find sites on both strands of a genome", "sixma scan genome.fa.gz -o sites.bed.gz",
+     scan_command},
+    {"variants", "Score the sites that variants create, destroy or change",
+     "sixma variants --genome genome.fa.gz --vcf calls.vcf.gz -o effects.tsv", variants_command},
     {"train", "Train a model, or fine-tune one",
      "sixma train --positive sites.fa --negative others.fa -o mine.safetensors", train_command},
     {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
@@ -29,6 +39,7 @@ int fail(int status, const char* message) {
 }  // namespace sixma
 
 int main(int argc, char** argv) try {
+  std::signal(SIGPIPE, SIG_IGN);  // A closed pipe then arrives as ClosedPipe.
   sixma::run_command(sixma::kCommands, argc, argv);
   return 0;
 } catch (const sixma::ClosedPipe&) {

@@ -25,8 +25,8 @@ class TextReader final : public VariantReader {
 
   bool next(Variant& variant) override {
     while (const auto line = next_line_start()) {
-      if (!line->starts_with('#')) split_first_columns(*line);
-      if (line->starts_with('#') || fields_.empty() || fields_[0].starts_with('#')) continue;
+      split_first_columns(*line);
+      if (fields_.empty() || fields_[0].starts_with('#') || lower_case(fields_[1]) == "pos") continue;
       const auto position = parse_number<std::int64_t>(fields_[1]);
       const bool cut_short = !lines_.line_ended() && fields_.size() <= kColumns;
       if (!position || *position < 0 || *position > kLargestPosition ||

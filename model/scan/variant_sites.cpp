@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <stdexcept>
+#include <utility>
 
 #include "data/letters.hpp"
 #include "data/text.hpp"
@@ -33,7 +34,14 @@ void append_window(std::string_view letters, Strand strand, Windows& windows) {
 
 }  // namespace
 
+std::optional<std::size_t> VariantSiteReader::count_windows() {
+  ahead_ = next();
+  const std::size_t count = ahead_ ? ahead_->windows.size() : 0;
+  return count < kBatchWindows ? std::optional(count) : std::nullopt;
+}
+
 std::optional<VariantBatch> VariantSiteReader::next() {
+  if (ahead_) return std::exchange(ahead_, std::nullopt);
   VariantBatch batch{.windows = Windows(shape_.length)};
   Variant variant;
   while (batch.windows.size() < kBatchWindows && variants_.next(variant)) add_variant(variant, batch);

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,6 +60,8 @@ class VariantSiteReader {
 
   // In the order of the file. Empty after the last. It is an error if no REF at all agrees with the genome.
   std::optional<VariantBatch> next();
+  // Before the first batch: the number of windows, by reading ahead. Empty if they fill a batch.
+  std::optional<std::size_t> count_windows();
   const VariantCounts& counts() const { return counts_; }
 
  private:
@@ -71,6 +72,7 @@ class VariantSiteReader {
   VariantReader& variants_;
   const StoredGenome& genome_;
   WindowShape shape_;
+  std::optional<VariantBatch> ahead_;
   VariantCounts counts_;
   bool any_ref_agrees_ = false;
 };
