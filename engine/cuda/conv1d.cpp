@@ -30,7 +30,7 @@ class Conv1d final : public LinearOp {
   // Not every GPU has a fused engine for every shape.
   void forward(int count, const void* x, void* y) override {
     if (count == 0) return;
-    if (const auto& fused = find_plan(ConvPass::kFusedForward, count))
+    if (const auto& fused = plan_if_any(ConvPass::kFusedForward, count))
       return fused->execute({x, filter_.data(), y, bias_.data()});
     plan(ConvPass::kBareForward, count).execute({x, filter_.data(), y});
     queue_add_bias(device_.stream(), rows(count), shape_.out, bias_.data(), shape_.relu, {y, type_});
@@ -51,19 +51,17 @@ class Conv1d final : public LinearOp {
  private:
   std::size_t rows(int count) const { return static_cast<std::size_t>(count) * shape_.length; }
 
-  const std::optional<CudnnPlan>& find_plan(ConvPass pass, int count) {
+  const std::optional<CudnnPlan>& plan_if_any(ConvPass pass, int count) {
     const std::pair key(pass, count);
     if (const auto known = plans_.find(key); known != plans_.end()) return known->second;
-    const Descriptor graph = conv1d_graph(pass, shape_, type_, count);
-    const bool tensor_cores = type_ != ElementType::kFloat32;
-    std::optional<CudnnPlan> found = CudnnPlan::find(device_, graph, {tensor_cores});
-    if (!found && pass != ConvPass::kFusedForward)
-      found = CudnnPlan::find(device_, graph, {.tensor_cores = tensor_cores, .last_resort = true});
+    std::optional<CudnnPlan> found;
+    if (auto compiled = find_plan(conv1d_graph(pass, shape_, type_, count), type_, describe(device_)))
+      found.emplace(device_, std::move(*compiled));
     return plans_.emplace(key, std::move(found)).first->second;
   }
 
   const CudnnPlan& plan(ConvPass pass, int count) {
-    if (const auto& found = find_plan(pass, count)) return *found;
+    if (const auto& found = plan_if_any(pass, count)) return *found;
     throw std::runtime_error("cuDNN has no repeatable engine on this GPU for a convolution from " +
                              std::to_string(shape_.in_pitch) + " to " + std::to_string(shape_.out) +
                              " channels over " + std::to_string(count) +

@@ -8,29 +8,28 @@
 namespace sixma::gpu {
 namespace {
 
-bool allows(EngineRules rules, cudnnBackendNumericalNote_t note) {
+bool is_harmless(cudnnBackendNumericalNote_t note, ElementType type) {
   switch (note) {
     case CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC:
     case CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS:
-      return false;
-    case CUDNN_NUMERICAL_NOTE_TENSOR_CORE:
-      return rules.tensor_cores;
-    case CUDNN_NUMERICAL_NOTE_FFT:
     case CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION:
-      return rules.last_resort;
+    case CUDNN_NUMERICAL_NOTE_FFT:  // Accurate, but far slower at our sizes than the heuristics think.
+      return false;
+    case CUDNN_NUMERICAL_NOTE_TENSOR_CORE:  // On fp32 data it means TF32.
+      return type != ElementType::kFloat32;
     default:
       return true;
   }
 }
 
-bool obeys(const Descriptor& config, EngineRules rules) {
+bool is_acceptable(const Descriptor& config, ElementType type) {
   const Descriptor engine =
       config.read(CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR, 1).at(0);
   std::array<cudnnBackendNumericalNote_t, CUDNN_NUMERICAL_NOTE_TYPE_COUNT> notes{};
   const std::int64_t count =
       engine.read(CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, CUDNN_TYPE_NUMERICAL_NOTE, notes.size(), notes.data());
   return std::all_of(notes.begin(), notes.begin() + std::min(count, std::ssize(notes)),
-                     [&](auto note) { return allows(rules, note); });
+                     [&](auto note) { return is_harmless(note, type); });
 }
 
 std::vector<Descriptor> suggested_configs(const Descriptor& graph, const Descriptor& gpu,
@@ -48,16 +47,20 @@ std::vector<Descriptor> suggested_configs(const Descriptor& graph, const Descrip
 
 }  // namespace
 
-std::optional<CudnnPlan> CudnnPlan::find(Device& device, const Descriptor& graph, EngineRules rules) {
-  Descriptor gpu(CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR);
-  gpu.set(CUDNN_ATTR_DEVICEPROP_HANDLE, CUDNN_TYPE_HANDLE, device.cudnn()).finalize();
+Descriptor describe(Device& device) {
+  return Descriptor(CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR)
+      .set(CUDNN_ATTR_DEVICEPROP_HANDLE, CUDNN_TYPE_HANDLE, device.cudnn())
+      .finalize();
+}
+
+std::optional<Descriptor> find_plan(const Descriptor& graph, ElementType type, const Descriptor& gpu) {
   for (const cudnnBackendHeurMode_t mode : {CUDNN_HEUR_MODE_A, CUDNN_HEUR_MODE_FALLBACK}) {
     for (const Descriptor& config : suggested_configs(graph, gpu, mode)) {
-      if (!obeys(config, rules)) continue;
+      if (!is_acceptable(config, type)) continue;
       Descriptor plan(CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR);
       plan.link(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, {config})
           .link(CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP, {gpu});
-      if (plan.try_finalize()) return CudnnPlan(device, std::move(plan));
+      if (plan.try_finalize()) return plan;
     }
   }
   return std::nullopt;

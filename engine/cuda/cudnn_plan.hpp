@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -10,25 +9,22 @@
 
 namespace sixma::gpu {
 
-// Which engines may run a graph. None that is nondeterministic or rounds its inputs ever may.
-struct EngineRules {
-  bool tensor_cores = false;  // On fp32 data they mean TF32.
-  bool last_resort = false;  // Admits FFTs, which are slow at our sizes, and partial sums in the data's type.
-};
+// The GPU as cuDNN's planner takes it.
+Descriptor describe(Device& device);
 
-// An operation graph, compiled for one GPU.
+// Compiles an operation graph on data of `type` with the first engine, in the heuristics' order, that is
+// deterministic and loses no precision. Timing the engines instead would make results differ from run to run.
+std::optional<Descriptor> find_plan(const Descriptor& graph, ElementType type, const Descriptor& gpu);
+
+// A plan from find_plan, ready to run.
 class CudnnPlan {
  public:
-  // The first engine, in the heuristics' order, that obeys the rules and builds. Timing them instead would
-  // make results differ from run to run.
-  static std::optional<CudnnPlan> find(Device& device, const Descriptor& graph, EngineRules rules);
+  CudnnPlan(Device& device, Descriptor plan);
 
   // addresses[i] is the tensor whose id is i.
   void execute(const std::vector<const void*>& addresses) const;
 
  private:
-  CudnnPlan(Device& device, Descriptor plan);
-
   Device* device_;
   Descriptor plan_;
   std::shared_ptr<void> workspace_;
