@@ -15,6 +15,8 @@
 namespace sixma {
 namespace {
 
+std::string command_line = "sixma";
+
 // CLI11's own conversions read 010 as eight, and let NaN through a range.
 template <class T>
 T convert(const std::string& name, const std::string& text) {
@@ -110,6 +112,7 @@ Option CommandLine::pick(const std::string& name, const std::vector<std::string>
 void CommandLine::section(const std::string& heading) { app_.option_defaults()->group(heading); }
 
 void run_command(std::span<const CommandEntry> entries, int argc, const char* const* argv) {
+  for (int i = 1; i < argc; ++i) command_line += " " + shell_word(argv[i]);
   CLI::App app("Finds DNA N6-methyladenine (6mA) sites.", "sixma");
   app.set_version_flag("--version", version());
   app.require_subcommand(0, 1);
@@ -135,6 +138,8 @@ void run_command(std::span<const CommandEntry> entries, int argc, const char* co
   }
   throw UsageError("name a subcommand\n" + app.help());
 }
+
+const std::string& typed_command() { return command_line; }
 
 std::string shell_word(const std::string& word) {
   const auto is_plain = [](unsigned char letter) {

@@ -84,6 +84,9 @@ struct CommandEntry {
 // Runs the subcommand that the arguments name, or prints help. Throws UsageError for wrong usage.
 void run_command(std::span<const CommandEntry> entries, int argc, const char* const* argv);
 
+// The command line that run_command was given, as a shell needs it typed.
+const std::string& typed_command();
+
 // A word as a shell needs it typed.
 std::string shell_word(const std::string& word);
 

@@ -14,6 +14,11 @@ std::unique_ptr<Command> predict_command();
 std::unique_ptr<Command> scan_command();
 std::unique_ptr<Command> variants_command();
 std::unique_ptr<Command> train_command();
+std::unique_ptr<Command> evaluate_command();
+std::unique_ptr<Command> cv_command();
+std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> combine_command();
+std::unique_ptr<Command> select_properties_command();
 std::unique_ptr<Command> info_command();
 
 constexpr CommandEntry kCommands[] = {
@@ -25,6 +30,17 @@ constexpr CommandEntry kCommands[] = {
      "sixma variants --genome genome.fa.gz --vcf calls.vcf.gz -o effects.tsv", variants_command},
     {"train", "Train a model, or fine-tune one",
      "sixma train --positive sites.fa --negative others.fa -o mine.safetensors", train_command},
+    {"evaluate", "Measure a model on labelled windows",
+     "sixma evaluate --positive sites.fa --negative others.fa --report test.html", evaluate_command},
+    {"cv", "Cross-validate a way of training",
+     "sixma cv --positive sites.fa --negative others.fa --folds 10 --json cnn.json", cv_command},
+    {"compare", "Test whether one cv run beats another on the same folds",
+     "sixma compare cnn.json markov.json", compare_command},
+    {"combine", "Make one model that averages others",
+     "sixma combine rice mine.safetensors --weights 1,2 -o both.safetensors", combine_command},
+    {"select-properties", "Choose dinucleotide properties for the CNN",
+     "sixma select-properties --labelled data.csv --properties all.tsv -o best.tsv",
+     select_properties_command},
     {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
 };
 

@@ -24,11 +24,16 @@ int cuda_ordinal(std::string_view device) {
 
 }  // namespace
 
-void RuntimeOptions::declare(CommandLine& line) {
+void RuntimeOptions::declare_cpu(CommandLine& line) {
   line.section("Running");
+  line.add("--threads", threads, "Default: every CPU that the process may use").range(1, 1024);
+  line.flag("-q,--quiet", quiet, "Print only results, warnings and errors");
+}
+
+void RuntimeOptions::declare(CommandLine& line) {
+  declare_cpu(line);
   line.add("--device", device, "auto takes a GPU when the job repays its start")
       .shown_as("auto|cpu|cuda[:N]");
-  line.add("--threads", threads, "Default: every CPU that the process may use").range(1, 1024);
   line.choice<Precision>("--precision", precision, {{"mixed", Precision::kMixed}, {"fp32", Precision::kFp32}},
                          "On a GPU; the CPU always uses fp32");
   line.choice<Scorer>("--scorer", scorer,
@@ -37,7 +42,6 @@ void RuntimeOptions::declare(CommandLine& line) {
                        {"fused", Scorer::kFused},
                        {"tables", Scorer::kTables}},
                       "How a CNN is run");
-  line.flag("-q,--quiet", quiet, "Print only results, warnings and errors");
 }
 
 Runtime::Runtime(const RuntimeOptions& options) : options_(options), console_(options.quiet) {

@@ -20,6 +20,8 @@ struct RuntimeOptions {
   bool quiet = false;
 
   void declare(CommandLine& line);
+  // Just --threads and --quiet, for a job that runs no model.
+  void declare_cpu(CommandLine& line);
 };
 
 // Make it first, so that a bad --device fails before any file is read. It must outlive predictors and

@@ -2,6 +2,7 @@
 
 #include "apps/data_arguments.hpp"
 #include "apps/model_card.hpp"
+#include "apps/report/result_files.hpp"
 #include "apps/runtime.hpp"
 #include "apps/training_arguments.hpp"
 #include "apps/version.hpp"
@@ -19,6 +20,7 @@ class Train final : public Command {
     line.add("--holdout", holdout_,
              "Share to report on and set thresholds by; default 0.1 if that has 1,000 negatives, else 0")
         .range(0, 0.5);
+    add_report_option(line, report_);
     data_.declare(line);
     training_.declare(line);
     runtime_.declare(line);
@@ -26,10 +28,12 @@ class Train final : public Command {
 
   void run() override {
     Runtime runtime(runtime_);
-    std::vector<std::string> inputs = data_.paths();
-    inputs.push_back(training_.init);
+    const std::vector<std::string> inputs = training_.paths(data_);
+    require_distinct({output_, report_});
     OutputFile output(model_path(output_), inputs);
-    const Dataset data = data_.read(training_.open(), runtime.console());
+    std::optional<OutputFile> report;
+    if (report_) report.emplace(*report_, inputs);
+    const Dataset data = training_.read(data_, runtime.console());
     const Split split = choose_held_out(data, holdout_, training_.seed);
 
     const Compute compute = runtime.start(training_work(data.size()));
@@ -46,12 +50,34 @@ class Train final : public Command {
     provenance.emplace_back("made with", fmt::format("{} on {}", version(), compute.backend.name()));
     output.write(serialize(trained.stored));
     output.commit();
-    if (output_ != "-") print(card_text(trained.stored));
+    if (report) {
+      report->write(training_page(trained, data, split.test, compute));
+      report->commit();
+    }
+    if (output_ != "-" && report_ != "-") print(card_text(trained.stored));
   }
 
  private:
+  std::string training_page(const Trained& trained, const Dataset& data, Rows test,
+                            const Compute& compute) const {
+    const auto& [model, card] = trained.stored;
+    Evaluation evaluation;
+    if (!test.empty()) {
+      const Dataset held_out{data.shape, data.windows.select(test), select_rows(data.labels, test),
+                             data.skipped};
+      evaluation = evaluate(held_out, test_model(*model, card.sketch, compute, held_out.windows));
+    }
+    if (!trained.epoch_losses.empty()) evaluation.epoch_losses = {trained.epoch_losses};
+    Facts facts = model->describe();
+    facts.insert(facts.end(), card.provenance.begin(), card.provenance.end());
+    facts.emplace_back("seed", std::to_string(training_.seed));
+    return evaluation_page(fmt::format("Training of {}: held-out windows", file_word(output_)), evaluation,
+                           provenance_of(facts, &compute.backend));
+  }
+
   std::string output_;
   std::optional<double> holdout_;
+  std::optional<std::string> report_;
   DataArguments data_;
   TrainingArguments training_;
   RuntimeOptions runtime_;

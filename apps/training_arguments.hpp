@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "apps/command.hpp"
+#include "apps/data_arguments.hpp"
 #include "model/model_file.hpp"
 #include "model/training/training_options.hpp"
 
@@ -16,10 +18,16 @@ struct TrainingArguments {
   std::uint64_t seed = 1;
   std::string init;
   Card init_card;
+  std::string ensemble = "1";
+  std::optional<std::string> ratio;
+  std::optional<std::string> properties;
+  std::vector<std::string> exclude;
 
   void declare(CommandLine& line);
-  // Opens the files that the options name. Returns the window shape that the data must have, if any.
-  std::optional<WindowShape> open();
+  // Every file that is read, the data's included.
+  std::vector<std::string> paths(const DataArguments& data) const;
+  // Completes `options` from the other arguments and their files, and reads the data less what is excluded.
+  Dataset read(const DataArguments& data, Progress& progress);
   // The options that Learner::recipe does not know.
   std::string words() const;
 };

@@ -6,6 +6,9 @@
 #include <array>
 
 #include "model/cnn/cnn_model.hpp"
+#include "model/ensemble/ensemble.hpp"
+#include "model/ensemble/ensemble_learners.hpp"
+#include "model/evaluation/sampling.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
@@ -20,6 +23,7 @@ struct Architecture {
 
 constexpr std::array kArchitectures{
     Architecture{"cnn", CnnModel::load, make_cnn_learner},
+    Architecture{kEnsembleArchitecture, Ensemble::load, nullptr},
 };
 
 const Architecture* find_architecture(std::string_view name) {
@@ -46,7 +50,10 @@ std::unique_ptr<Learner> make_learner(const TrainingOptions& options, const Data
   if (options.network.init && options.network.init->shape() != data.shape) {
     throw UsageError("the model of --init is for windows of another length or centre base");
   }
-  return architecture->make_learner(options, data, compute);
+  auto learner = make_ensemble_learner(options, data, compute, [&](const TrainingOptions& member) {
+    return architecture->make_learner(member, data, compute);
+  });
+  return options.ratio ? with_ratio(std::move(learner), data, *options.ratio) : std::move(learner);
 }
 
 TensorFile store_model(const Model& model) {

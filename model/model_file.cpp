@@ -77,7 +77,9 @@ std::string serialize(const StoredModel& stored) {
 }
 
 StoredModel parse_model(std::string_view bytes) {
-  if (is_hdf5(bytes)) return {load_keras_model(bytes), {.provenance = {{"source", "a Keras file"}}}};
+  if (is_hdf5(bytes))
+    return {load_keras_model(bytes),
+            {.provenance = {{"source", "a Keras file"}}, .sketch = Sketch::unknown()}};
   if (bytes.starts_with("version https://git-lfs"))
     throw std::runtime_error("it is a Git LFS pointer; run git lfs pull");
   const TensorFile file = TensorFile::parse(bytes);

@@ -22,7 +22,7 @@ void add_column(Table& table, std::string title, std::string windows, auto cell)
 }
 
 void add_values(Table& table, std::string title, const Metrics& metrics) {
-  add_column(table, std::move(title), with_commas(metrics.n),
+  add_column(table, std::move(title), std::to_string(metrics.n),
              [&](std::size_t f) { return kMetricFields[f].text(metrics.*kMetricFields[f].value); });
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "data/fields.hpp"
+
 namespace sixma {
 
 std::string to_text(const Table& table) {
@@ -19,6 +21,17 @@ std::string to_text(const Table& table) {
     text += fmt::format("{:<{}}", cells.at(0), widths[0]);
     for (std::size_t column = 1; column < cells.size(); ++column)
       text += fmt::format("  {:>{}}", cells[column], widths[column]);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string to_delimited(const Table& table, char separator) {
+  const std::string between(1, separator);
+  std::string text = fmt::format("{}\n", fmt::join(table.header, between));
+  for (const auto& cells : table.rows) {
+    append_text_field(text, cells.at(0), separator);
+    for (std::size_t column = 1; column < cells.size(); ++column) text += between + cells[column];
     text += '\n';
   }
   return text;

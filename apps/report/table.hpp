@@ -14,4 +14,7 @@ struct Table {
 // Lines with the columns aligned.
 std::string to_text(const Table& table);
 
+// TSV or CSV.
+std::string to_delimited(const Table& table, char separator);
+
 }  // namespace sixma

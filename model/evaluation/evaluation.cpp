@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "model/evaluation/overlaps.hpp"
 #include "model/evaluation/splits.hpp"
 
 namespace sixma {
@@ -85,6 +86,10 @@ std::array<double, 3> Distribution::thirds(int label) const {
   std::array<double, 3> sums{};
   for (int bin = 0; bin < kBins; ++bin) sums[3 * bin / kBins] += shares[label][bin];
   return sums;
+}
+
+Evaluation evaluate(const Dataset& data, const Tests& tests) {
+  return evaluate(data, Overlaps(data.windows).groups(), tests);
 }
 
 Evaluation evaluate(const Dataset& data, std::span<const std::uint32_t> groups, const Tests& tests) {

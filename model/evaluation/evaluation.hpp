@@ -76,7 +76,8 @@ struct Evaluation {
   std::vector<std::vector<float>> epoch_losses{};  // One curve for each fit.
 };
 
-// `groups` are those of `data`'s windows.
+Evaluation evaluate(const Dataset& data, const Tests& tests);
+// The same, where the groups of `data`'s windows are already known.
 Evaluation evaluate(const Dataset& data, std::span<const std::uint32_t> groups, const Tests& tests);
 
 // The standard deviation of a metric over the folds, if each of them defines it.

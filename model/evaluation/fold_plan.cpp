@@ -8,6 +8,7 @@
 
 #include "engine/random.hpp"
 #include "model/evaluation/overlaps.hpp"
+#include "model/training/train_model.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
@@ -33,19 +34,17 @@ void check_folds(const Dataset& data, std::span<const std::uint32_t> fold_of, st
 }
 
 std::string fingerprint_of(const Dataset& data, std::span<const std::vector<std::uint32_t>> fold_of) {
-  std::uint64_t hash = 0;
-  const WindowSpan windows = data.windows.span();
-  for (const BasePlanes& word : std::span(windows.words, windows.word_count()))
-    hash = derive_seed(derive_seed(hash, word.low), word.high);
+  std::uint64_t hash = checksum(data);
   for (const std::vector<std::uint32_t>& folds : fold_of)
-    for (std::size_t row = 0; row < data.size(); ++row)
-      hash = derive_seed(hash, 2 * folds[row] + data.labels[row]);
+    for (const std::uint32_t fold : folds) hash = derive_seed(hash, fold);
   return fmt::format("{:016x}", hash);
 }
 
 }  // namespace
 
 FoldPlan::FoldPlan(const Dataset& data, const FoldOptions& options) : options_(options) {
+  if (options.repeats > 1 && (options.folds == kLeaveOneOut || options.split == SplitKind::kOrdered))
+    throw UsageError("--repeats needs shuffled folds, and these are the same every time; leave it out");
   const Overlaps overlaps(data.windows);
   groups_ = overlaps.groups();
   const bool grouped = options.split == SplitKind::kGrouped;
@@ -75,6 +74,16 @@ FoldPlan::FoldPlan(const Dataset& data, const FoldOptions& options) : options_(o
 }
 
 std::uint64_t FoldPlan::seed(std::size_t fit) const { return derive_seed(options_.seed, kFirstFitUse + fit); }
+
+std::optional<std::string> FoldPlan::imbalance() const {
+  if (options_.split != SplitKind::kGrouped || options_.folds == kLeaveOneOut) return std::nullopt;
+  std::vector<std::size_t> sizes(groups_.size());
+  for (const std::uint32_t group : groups_) ++sizes[group];
+  const std::size_t largest = std::ranges::max(sizes);
+  if (2 * largest * folds_ <= 3 * groups_.size()) return std::nullopt;
+  return fmt::format("the folds are uneven, as {} of the {} windows are chained together by shared 20-mers",
+                     largest, groups_.size());
+}
 
 std::string FoldPlan::describe() const {
   constexpr std::array kNames{"grouped", "random", "ordered"};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ class FoldPlan {
   const std::string& fingerprint() const { return fingerprint_; }
   // Such as "5 grouped folds".
   std::string describe() const;
+  // A warning, if a group is too large for its fold.
+  std::optional<std::string> imbalance() const;
 
  private:
   FoldOptions options_;

@@ -53,15 +53,16 @@ Split choose_held_out(const Dataset& data, std::optional<double> share, std::uin
 Trained train_model(const Learner& learner, const Dataset& data, const Split& split, const Sketch& inherited,
                     std::uint64_t seed, const Compute& compute) {
   Fitted fitted = learner.fit(split.train, seed, compute.progress);
+  const std::vector<std::uint32_t>& learned = fitted.rows.empty() ? split.train : fitted.rows;
   const auto predictor = fitted.model->predictor(compute, split.test.size());
-  require_both_calls(*predictor, data, split.train);
+  require_both_calls(*predictor, data, learned);
 
-  const auto positives = std::ranges::count(select_rows(data.labels, split.train), 1);
+  const auto positives = std::ranges::count(select_rows(data.labels, learned), 1);
   Card card{{{"trained on",
-              fmt::format("{} positive and {} negative windows", positives, split.train.size() - positives)},
+              fmt::format("{} positive and {} negative windows", positives, learned.size() - positives)},
              {"data checksum", fmt::format("{:016x}", checksum(data))}},
             score_unseen(*predictor, data, split.test, inherited, compute.progress),
-            Sketch(data.windows.select(split.train))};
+            Sketch(data.windows.select(learned))};
   card.sketch.merge(inherited);
   return {{std::move(fitted.model), std::move(card)}, std::move(fitted.epoch_losses)};
 }

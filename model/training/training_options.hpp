@@ -31,6 +31,9 @@ struct NetworkOptions {
 struct TrainingOptions {
   std::string architecture = "cnn";
   NetworkOptions network{};
+  int seeds = 1;                  // More makes an ensemble.
+  bool weigh_branches = false;    // A weighted ensemble of one network for each branch.
+  std::optional<double> ratio{};  // Negatives for each positive to train on.
 };
 
 }  // namespace sixma

@@ -1,0 +1,99 @@
+#include "apps/report/result_files.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <set>
+
+#include "apps/report/score_table.hpp"
+#include "apps/report/summary.hpp"
+#include "apps/version.hpp"
+#include "data/fields.hpp"
+#include "model/usage_error.hpp"
+
+namespace sixma {
+namespace {
+
+void finish(std::optional<OutputFile>& file, const std::function<std::string()>& content) {
+  if (!file) return;
+  file->write(content());
+  file->commit();
+}
+
+std::string form_for(const std::string& path, const ResultForms& forms) {
+  const std::string extension = format_extension(path);
+  if (extension == ".json") return forms.json;
+  if (extension == ".html") return forms.page();
+  if (extension == ".tsv" || extension == ".csv") return to_delimited(forms.table, separator_for(path));
+  return forms.text;
+}
+
+}  // namespace
+
+void ResultPaths::declare(CommandLine& line) {
+  line.section("Results");
+  line.add("-o,--output", output, "Default: text on stdout. Also .tsv, .csv, .json or .html")
+      .shown_as("FILE");
+  line.add("--json", json, "All figures, for scripts").shown_as("FILE");
+  add_report_option(line, report);
+}
+
+void ResultPaths::declare_scores(CommandLine& line) {
+  line.add("--scores", scores, "A table of each test window's score, and in cv its fold").shown_as("FILE");
+}
+
+void add_report_option(CommandLine& line, std::optional<std::string>& path) {
+  line.add("--report", path, "One self-contained page, with plots").shown_as("FILE.html");
+}
+
+void require_distinct(std::initializer_list<std::optional<std::string>> paths) {
+  std::set<std::filesystem::path> places;
+  for (const std::optional<std::string>& path : paths) {
+    if (!path || path->empty() || *path == "/dev/null") continue;
+    std::error_code unresolved;
+    const auto place = std::filesystem::weakly_canonical(std::filesystem::absolute(*path), unresolved);
+    if (!places.insert(unresolved ? std::filesystem::path(*path) : place).second)
+      throw UsageError(
+          fmt::format("two results would go to {}; give each its own file", *path == "-" ? "stdout" : *path));
+  }
+}
+
+Provenance provenance_of(Facts facts, const Backend* backend) {
+  facts.emplace_back("version", version());
+  if (backend != nullptr) {
+    facts.emplace_back("device", backend->name());
+    for (const auto& library : backend->libraries()) facts.push_back(library);
+  }
+  return {typed_command(), std::move(facts)};
+}
+
+ResultFiles::ResultFiles(const ResultPaths& paths, std::span<const std::string> inputs) : paths_(paths) {
+  if (!paths.output && paths.json != "-" && paths.report != "-" && paths.scores != "-")
+    paths_.output.emplace("-");
+  require_distinct({paths_.output, paths_.json, paths_.report, paths_.scores});
+  if (paths_.output) output_.emplace(*paths_.output, inputs);
+  if (paths_.json) json_.emplace(*paths_.json, inputs);
+  if (paths_.report) report_.emplace(*paths_.report, inputs);
+  if (paths_.scores) scores_.emplace(*paths_.scores, inputs);
+}
+
+// Files come first, so that a closed pipe on stdout does not lose them.
+void ResultFiles::write(const ResultForms& forms) {
+  finish(json_, [&] { return forms.json; });
+  finish(report_, forms.page);
+  finish(output_, [&] { return form_for(paths_.output.value_or("-"), forms); });
+}
+
+void ResultFiles::write(std::string_view title, const Dataset& data, const Tests& tests,
+                        const Evaluation& evaluation, const std::optional<CvDesign>& design,
+                        const Provenance& provenance, Progress& progress) {
+  if (const auto warning = leak_warning(evaluation)) progress.warn("leak: " + *warning);
+  if (scores_) {
+    write_scores(*scores_, separator_for(paths_.scores.value_or("-")), data, tests);
+    scores_->commit();
+  }
+  write({to_text(evaluation), metrics_table(evaluation), to_json(evaluation, design),
+         [&] { return evaluation_page(title, evaluation, provenance); }});
+}
+
+}  // namespace sixma

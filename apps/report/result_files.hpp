@@ -1,0 +1,56 @@
+// Where the commands that measure models put their results.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "apps/command.hpp"
+#include "apps/report/evaluation_page.hpp"
+#include "apps/report/results_json.hpp"
+#include "data/output_file.hpp"
+#include "model/progress.hpp"
+
+namespace sixma {
+
+struct ResultPaths {
+  std::optional<std::string> output, json, report, scores;
+
+  void declare(CommandLine& line);
+  void declare_scores(CommandLine& line);
+};
+
+void add_report_option(CommandLine& line, std::optional<std::string>& path);
+
+// Refuses two results at one path, where the second would replace the first.
+void require_distinct(std::initializer_list<std::optional<std::string>> paths);
+
+// This process's command, with `facts` and then the versions of the program and of the back end's libraries.
+Provenance provenance_of(Facts facts, const Backend* backend = nullptr);
+
+// One result in each form. The page is only drawn if it is wanted.
+struct ResultForms {
+  std::string text;
+  Table table;
+  std::string json;
+  std::function<std::string()> page;
+};
+
+// Opens every file before the work starts, so that a bad path costs nothing.
+class ResultFiles {
+ public:
+  ResultFiles(const ResultPaths& paths, std::span<const std::string> inputs);
+
+  void write(const ResultForms& forms);
+  // Warns of any leak too.
+  void write(std::string_view title, const Dataset& data, const Tests& tests, const Evaluation& evaluation,
+             const std::optional<CvDesign>& design, const Provenance& provenance, Progress& progress);
+
+ private:
+  ResultPaths paths_;
+  std::optional<OutputFile> output_, json_, report_, scores_;
+};
+
+}  // namespace sixma
