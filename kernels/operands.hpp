@@ -58,9 +58,12 @@ struct EncodingShape {
   bool density = false;  // The last channel is PackedWindow::density, not the table's.
 
   SIXMA_HOST_DEVICE int positions(int window_length) const { return window_length - kmer + 1; }
+  SIXMA_HOST_DEVICE const float* row(const float* table, PackedWindow window, int position) const {
+    return table + (kmer == 1 ? window.base(position) : window.dimer(position)) * channels;
+  }
   SIXMA_HOST_DEVICE float feature(const float* table, PackedWindow window, int position, int channel) const {
-    if (density && channel == channels - 1) return window.density(position);
-    return table[(kmer == 1 ? window.base(position) : window.dimer(position)) * channels + channel];
+    return density && channel == channels - 1 ? window.density(position)
+                                              : row(table, window, position)[channel];
   }
 };
 

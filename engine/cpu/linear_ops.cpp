@@ -23,40 +23,45 @@ class Conv1dOp final : public LinearOp {
         bias_(backend, shape.out),
         reverse_weights_(backend, passes == Passes::kForward ? 0 : shape.weight_count()),
         no_bias_(backend, shape.in),
-        scratch_floats_(backend, std::max(conv1d_scratch_size(shape_),
-                                          passes == Passes::kForward ? 0 : conv1d_scratch_size(reverse_))),
-        scratch_integers_(backend, scratch_floats_.size()) {}
+        masks_(backend,
+               std::max({conv1d_masks(shape_), conv1d_masks(reverse_), conv1d_gradient_masks(shape_)})),
+        floats_(backend, passes == Passes::kForward ? 0 : conv1d_gradient_floats(shape_)) {}
 
   void load(const float* weights, const float* bias) override {
-    std::copy_n(weights, weights_.size(), weights_.data());
+    for (int tap = 0; tap < shape_.taps; ++tap) {
+      for (int c = 0; c < shape_.in; ++c, weights += shape_.out)
+        std::copy_n(weights, shape_.out, weight_row(c, tap));
+    }
     std::copy_n(bias, bias_.size(), bias_.data());
     reversed_ = false;
   }
 
   void forward(int count, const void* x, void* y) override {
     conv1d(shape_, shape_.left_padding(), count, floats(x), weights_.data(), bias_.data(), floats(y),
-           scratch());
+           masks_.data());
   }
 
   void backward_data(int count, const void* dy, void* dx) override {
     if (!reversed_) reverse();
     conv1d(reverse_, shape_.taps - 1 - shape_.left_padding(), count, floats(dy), reverse_weights_.data(),
-           no_bias_.data(), floats(dx), scratch());
+           no_bias_.data(), floats(dx), masks_.data());
   }
 
   void backward_weights(int count, const void* x, const void* dy, float* dweights, float* dbias) override {
-    conv1d_weight_gradient(shape_, count, floats(x), floats(dy), dweights, dbias, scratch());
+    conv1d_weight_gradient(shape_, count, floats(x), floats(dy), dweights, dbias,
+                           {masks_.data(), floats_.data()});
   }
 
  private:
-  ConvScratch scratch() const { return {scratch_floats_.data(), scratch_integers_.data()}; }
+  float* weight_row(int channel, int tap) const {
+    return weights_.data() + (channel * shape_.taps + tap) * shape_.out;
+  }
 
   void reverse() {
     float* to = reverse_weights_.data();
-    for (int tap = shape_.taps - 1; tap >= 0; --tap) {
-      const float* from = weights_.data() + tap * shape_.in * shape_.out;
-      for (int o = 0; o < shape_.out; ++o) {
-        for (int c = 0; c < shape_.in; ++c) *to++ = from[c * shape_.out + o];
+    for (int o = 0; o < shape_.out; ++o) {
+      for (int tap = shape_.taps - 1; tap >= 0; --tap) {
+        for (int c = 0; c < shape_.in; ++c) *to++ = weight_row(c, tap)[o];
       }
     }
     reversed_ = true;
@@ -68,8 +73,8 @@ class Conv1dOp final : public LinearOp {
   DeviceArray<float> bias_;
   DeviceArray<float> reverse_weights_;
   DeviceArray<float> no_bias_;
-  DeviceArray<float> scratch_floats_;
-  DeviceArray<std::int32_t> scratch_integers_;
+  DeviceArray<std::uint64_t> masks_;
+  DeviceArray<float> floats_;
   bool reversed_ = false;
 };
 

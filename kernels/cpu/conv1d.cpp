@@ -1,113 +1,147 @@
+// Each non-zero input adds its weights to the sums of all the output rows that it reaches. Those sums stay in
+// registers and shift along by one row at each position.
 #include "kernels/cpu/conv1d.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <bit>
+#include <cmath>
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/conv1d.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include "kernels/cpu/sparse_rows-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace sixma::cpu::HWY_NAMESPACE {
 
-constexpr int kWidestVector = 16;
+namespace hn = hwy::HWY_NAMESPACE;
 
-// Hands out scratch in aligned pieces, each with room for a scribbled vector.
-class ScratchPieces {
- public:
-  explicit ScratchPieces(ConvScratch scratch) : next_(scratch) {}
-  float* floats(int size) { return std::exchange(next_.floats, next_.floats + room(size)); }
-  std::int32_t* integers(int size) { return std::exchange(next_.integers, next_.integers + room(size)); }
-  SparseVector list(int capacity) { return {floats(capacity), integers(capacity), 0}; }
-  static int room(int size) { return (size / kWidestVector + 2) * kWidestVector; }
+// Vector registers left for sums: AVX-512 and NEON have 32, the rest 16.
+constexpr int kSumRegisters = HWY_ARCH_ARM_A64 || HWY_TARGET <= HWY_AVX3 ? 24 : 12;
 
- private:
-  ConvScratch next_;
+// Bit i is set where values[i] is not zero, for up to 64 values.
+HWY_INLINE std::uint64_t non_zeros(const float* values, int count) {
+  const hn::ScalableTag<float> d;
+  const int lanes = static_cast<int>(hn::Lanes(d));
+  std::uint64_t mask = 0;
+  int i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(d, hn::Ne(hn::LoadU(d, values + i), hn::Zero(d)),
+                      reinterpret_cast<std::uint8_t*>(&bits));
+    mask |= bits << i;
+  }
+  for (; i < count; ++i) mask |= std::uint64_t{values[i] != 0} << i;
+  return mask;
+}
+
+// One sample and some consecutive taps, the first of which reads `left` positions back.
+struct Sweep {
+  const Conv1dShape& shape;
+  const float* x;
+  const std::uint64_t* masks;
+  const float* weights;
+  int left;
+  const float* start;  // What the sums are added to: the bias, or the earlier taps' part of y.
+  int start_pitch;
+  float* y;
+  bool relu;
 };
 
-// The weight gradient takes as many samples at once as keep their dy in the L1 cache.
-int samples_at_once(const Conv1dShape& shape) {
-  return std::max(1, 8500 / ((shape.length + shape.taps) * shape.out));
-}
-
-std::size_t scratch_size(const Conv1dShape& shape) {
-  const int rows = samples_at_once(shape) * (shape.length + shape.taps) + shape.taps;
-  return 2 * ScratchPieces::room(rows * shape.in) + ScratchPieces::room(rows * shape.out) +
-         ScratchPieces::room(shape.weight_count());
-}
-
-// The inputs of one output row are consecutive rows of x, so their non-zeros are one slice of the sample's
-// list.
-void convolve(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
-              const float* bias, float* y, ConvScratch scratch) {
-  const int length = shape.length;
-  const int tap_size = shape.in * shape.out;
-  ScratchPieces pieces(scratch);
-  SparseVector list = pieces.list(length * shape.in);
-  std::int32_t* row_starts = pieces.integers(length + 1);
-  for (int sample = 0; sample < count; ++sample) {
-    list.size = row_starts[0] = 0;
-    for (int p = 0; p < length; ++p, x += shape.in) {
-      append_non_zeros(x, shape.in, p * tap_size, shape.out, list);
-      row_starts[p + 1] = list.size;
-    }
-    for (int p = 0; p < length; ++p, y += shape.out) {
-      const int first = p - left;
-      const SparseVector inputs =
-          list.slice(row_starts[std::max(first, 0)], row_starts[std::min(first + shape.taps, length)]);
-      sum_rows({inputs, weights, -first * tap_size, bias, y, shape.relu}, shape.out);
+template <int Taps, int Vectors, class D>
+HWY_INLINE void add_input(D d, float input, const float* weights, int out,
+                          hn::Vec<D> (&sums)[Taps][Vectors]) {
+  const auto value = hn::Set(d, input);
+#pragma GCC unroll 8
+  for (int tap = 0; tap < Taps; ++tap, weights += out) {
+#pragma GCC unroll 8
+    for (int v = 0; v < Vectors; ++v) {
+      sums[tap][v] = hn::MulAdd(value, hn::LoadU(d, weights + v * hn::Lanes(d)), sums[tap][v]);
     }
   }
 }
 
-// An input at position p meets consecutive rows of dy, last tap first. So with zero rows between samples, one
-// channel's gradient is a sum of overlapping stretches of dy, one for each of that channel's non-zeros.
-void weight_gradient(const Conv1dShape& shape, int count, const float* x, const float* dy, float* dweights,
-                     float* dbias, ConvScratch scratch) {
-  constexpr int kChannelBits = 12;
-  const auto [length, in, out, taps, in_pitch, relu] = shape;
-  const int group = samples_at_once(shape);
-  const int stride = length + taps - 1;
-  const int capacity = group * length | 1;  // Odd, or the channels' lists would fall in the same cache sets.
-  ScratchPieces pieces(scratch);
-  SparseVector found = pieces.list(group * length * in);
-  const SparseVector by_channel = pieces.list(capacity * in);
-  std::int32_t* ends = pieces.integers(in);
-  float* padded = pieces.floats(group * stride * out);
-  float* sums = pieces.floats(shape.weight_count());
-  std::fill_n(padded, group * stride * out, 0.0F);
-  std::fill_n(sums, shape.weight_count(), 0.0F);
-  std::fill_n(dbias, out, 0.0F);
-
-  for (int first = 0; first < count; first += group) {
-    found.size = 0;
-    for (int sample = 0; sample < std::min(group, count - first); ++sample) {
-      for (int row = sample * stride; row < sample * stride + length; ++row, x += in, dy += out) {
-        append_non_zeros(x, in, row << kChannelBits, 1, found);
-        float* HWY_RESTRICT copy = padded + (row + taps - 1 - shape.left_padding()) * out;
-        for (int o = 0; o < out; ++o) dbias[o] += copy[o] = dy[o];
+// Output channels from `column` on, Vectors vectors of them. At position p, sums[tap] is for row p + left -
+// tap.
+template <int Taps, int Vectors, class D>
+HWY_NOINLINE void sweep_columns(D d, const Sweep sweep, int column) {
+  const auto [length, in, out, taps, in_pitch, relu] = sweep.shape;
+  const int words = (in + 63) / 64;
+  const std::size_t channel_size = static_cast<std::size_t>(taps) * out;
+  hn::Vec<D> sums[Taps][Vectors];
+#pragma GCC unroll 8
+  for (int tap = 0; tap < Taps; ++tap) {
+#pragma GCC unroll 8
+    for (int v = 0; v < Vectors; ++v) sums[tap][v] = hn::Zero(d);
+  }
+  for (int finished = 1 - Taps, p = -sweep.left; finished < length; ++finished, ++p) {
+    for (int word = 0; p >= 0 && p < length && word < words; ++word) {
+      const float* x = sweep.x + p * in + 64 * word;
+      const float* weights = sweep.weights + 64 * word * channel_size + column;
+      for (std::uint64_t bits = sweep.masks[p * words + word]; bits != 0; bits &= bits - 1) {
+        const std::size_t channel = std::countr_zero(bits);
+        add_input(d, x[channel], weights + channel * channel_size, out, sums);
       }
     }
-    for (int channel = 0; channel < in; ++channel) ends[channel] = channel * capacity;
-    for (int k = 0; k < found.size; ++k) {
-      const int key = found.keys[k];
-      const int place = ends[key & ((1 << kChannelBits) - 1)]++;
-      by_channel.values[place] = found.values[k];
-      by_channel.keys[place] = (key >> kChannelBits) * out;
+    if (finished >= 0) {
+      const float* start = sweep.start + finished * sweep.start_pitch + column;
+      float* y = sweep.y + finished * out + column;
+      const auto floor = hn::Set(d, sweep.relu ? 0.0F : -INFINITY);
+#pragma GCC unroll 8
+      for (int v = 0; v < Vectors; ++v) {
+        const auto sum = hn::Add(sums[Taps - 1][v], hn::LoadU(d, start + v * hn::Lanes(d)));
+        hn::StoreU(hn::Max(floor, sum), d, y + v * hn::Lanes(d));
+      }
     }
-    for (int channel = 0; channel < in; ++channel) {
-      if (ends[channel] == channel * capacity) continue;
-      float* sum = sums + channel * taps * out;
-      sum_rows({by_channel.slice(channel * capacity, ends[channel]), padded, 0, sum, sum, false}, taps * out);
+#pragma GCC unroll 8
+    for (int v = 0; v < Vectors; ++v) {
+#pragma GCC unroll 8
+      for (int tap = Taps - 1; tap > 0; --tap) sums[tap][v] = sums[tap - 1][v];
+      sums[0][v] = hn::Zero(d);
     }
   }
-  for (int channel = 0; channel < in; ++channel) {
-    for (int tap = taps - 1; tap >= 0; --tap, sums += out) {
-      for (int o = 0; o < out; ++o) dweights[(tap * in + channel) * out + o] = sums[o];
+}
+
+// Covers the output channels with the widest blocks that fit in the registers.
+template <int Taps, int Vectors = 8>
+void sweep_all(const Sweep& sweep, int column = 0) {
+  if constexpr (Vectors == 0) {
+    for (; column < sweep.shape.out; ++column)
+      sweep_columns<Taps, 1>(hn::CappedTag<float, 1>(), sweep, column);
+  } else {
+    if constexpr (Taps * Vectors <= kSumRegisters) {
+      const hn::ScalableTag<float> d;
+      const int width = Vectors * static_cast<int>(hn::Lanes(d));
+      for (; column + width <= sweep.shape.out; column += width)
+        sweep_columns<Taps, Vectors>(d, sweep, column);
+    }
+    sweep_all<Taps, Vectors / 2>(sweep, column);
+  }
+}
+
+void convolve(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
+              const float* bias, float* y, std::uint64_t* masks) {
+  const auto [length, in, out, taps, in_pitch, relu] = shape;
+  for (int sample = 0; sample < count; ++sample, x += length * in, y += length * out) {
+    std::uint64_t* mask = masks;
+    for (int p = 0; p < length; ++p) {
+      for (int channel = 0; channel < in; channel += 64)
+        *mask++ = non_zeros(x + p * in + channel, std::min(64, in - channel));
+    }
+    for (int tap = 0, group = 0; tap < taps; tap += group) {
+      group = taps - tap >= 5 ? 5 : taps - tap >= 3 ? 3 : 1;
+      const Sweep sweep{shape,
+                        x,
+                        masks,
+                        weights + tap * out,
+                        left - tap,
+                        tap == 0 ? bias : y,
+                        tap == 0 ? 0 : out,
+                        y,
+                        relu && tap + group == taps};
+      group == 5 ? sweep_all<5>(sweep) : group == 3 ? sweep_all<3>(sweep) : sweep_all<1>(sweep);
     }
   }
 }
@@ -119,18 +153,12 @@ HWY_AFTER_NAMESPACE();
 namespace sixma::cpu {
 
 HWY_EXPORT(convolve);
-HWY_EXPORT(weight_gradient);
 
-std::size_t conv1d_scratch_size(const Conv1dShape& shape) { return HWY_STATIC_DISPATCH(scratch_size)(shape); }
+std::size_t conv1d_masks(const Conv1dShape& shape) { return shape.length * ((shape.in + 63) / 64); }
 
 void conv1d(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
-            const float* bias, float* y, ConvScratch scratch) {
-  HWY_DYNAMIC_DISPATCH(convolve)(shape, left, count, x, weights, bias, y, scratch);
-}
-
-void conv1d_weight_gradient(const Conv1dShape& shape, int count, const float* x, const float* dy,
-                            float* dweights, float* dbias, ConvScratch scratch) {
-  HWY_DYNAMIC_DISPATCH(weight_gradient)(shape, count, x, dy, dweights, dbias, scratch);
+            const float* bias, float* y, std::uint64_t* masks) {
+  HWY_DYNAMIC_DISPATCH(convolve)(shape, left, count, x, weights, bias, y, masks);
 }
 
 }  // namespace sixma::cpu

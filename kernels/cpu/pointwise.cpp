@@ -20,11 +20,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch,
             float* HWY_RESTRICT out) {
+  const int channels = shape.channels;
   for (int sample = 0; sample < batch.count; ++sample) {
     const PackedWindow window = batch.windows[batch.row(sample)];
     for (int p = 0; p < shape.positions(batch.windows.length); ++p, out += pitch) {
-      for (int channel = 0; channel < shape.channels; ++channel)
-        out[channel] = shape.feature(table, window, p, channel);
+      const float* row = shape.row(table, window, p);
+      for (int channel = 0; channel < channels; ++channel) out[channel] = row[channel];
+      if (shape.density) out[channels - 1] = window.density(p);
     }
   }
 }
