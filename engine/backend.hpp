@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/fused_cnn.hpp"
+#include "engine/table_ops.hpp"
 #include "kernels/coordinator.hpp"
 #include "kernels/operands.hpp"
 
@@ -100,6 +101,8 @@ class Backend {
 
   // `branches` is [branch][window]. Turns its logits into confidences, and writes each window's score.
   virtual void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) = 0;
+
+  virtual TableOps& table_ops() = 0;
 
   // Null where the device has no fused code for this network.
   virtual std::unique_ptr<Trainer> fused_trainer(const CnnLayout& /*layout*/, const TrainerSetup& /*setup*/) {

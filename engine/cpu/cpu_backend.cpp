@@ -8,6 +8,7 @@
 #include "engine/cpu/blas.hpp"
 #include "engine/cpu/linear_ops.hpp"
 #include "engine/cpu/memory.hpp"
+#include "engine/cpu/table_ops.hpp"
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"
 #include "kernels/cpu/pointwise.hpp"
@@ -103,6 +104,8 @@ class CpuBackend final : public Backend {
   void multiply_transposed(Matrix a, Matrix b, Matrix c) override {
     cpu::multiply(cpu::Transposed::kSecond, a, b, 0, c);
   }
+
+  TableOps& table_ops() override { return cpu::table_ops(); }
 
   void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) override {
     for (int window = 0; window < branches.columns; ++window)

@@ -13,21 +13,35 @@ struct BranchGradients {
   std::vector<DeviceTensor> at_conv;
 };
 
-// One encoding, three convolutions and a dense unit.
-class Branch {
+// One encoding and three convolutions.
+class ConvStack {
  public:
   // `number` is the branch's place in its network.
-  Branch(const LayerSetup& setup, const BranchLayout& layout, int number);
+  ConvStack(const LayerSetup& setup, const BranchLayout& layout, int number);
 
   void load(const float* parameters);
-  // The last convolution's output.
-  const void* features(const Batch& batch);
-  void forward(const Batch& batch, float* logits) { dense_.forward(batch.count, features(batch), logits); }
-  void backward(int count, const float* dlogits, BranchGradients& between, float* gradients);
+  const void* forward(const Batch& batch);
+  // Starts from the last of `between`.
+  void backward(int count, BranchGradients& between, float* gradients);
 
  private:
   Encoder encoder_;
   std::vector<ConvBlock> blocks_;
+};
+
+// The convolutions, then a dense unit.
+class Branch {
+ public:
+  Branch(const LayerSetup& setup, const BranchLayout& layout, int number);
+
+  void load(const float* parameters);
+  void forward(const Batch& batch, float* logits) {
+    dense_.forward(batch.count, stack_.forward(batch), logits);
+  }
+  void backward(int count, const float* dlogits, BranchGradients& between, float* gradients);
+
+ private:
+  ConvStack stack_;
   Linear dense_;
 };
 

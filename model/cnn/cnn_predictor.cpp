@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/cnn/branch_tables.hpp"
 #include "model/cnn/fused_check.hpp"
 #include "model/cnn/layer_branches.hpp"
 #include "model/usage_error.hpp"
@@ -9,58 +10,137 @@
 namespace sixma {
 namespace {
 
+// Branches with a table are looked up. The others run fused if they can, and else as layers.
+struct Paths {
+  std::unique_ptr<BranchTables> tables{};
+  std::shared_ptr<FusedBranches> fused{};
+  ElementType layer_type = ElementType::kFloat32;
+};
+
 class CnnPredictor final : public Predictor {
  public:
-  CnnPredictor(const CnnModel& model, Backend& backend, ElementType type,
-               std::shared_ptr<FusedBranches> fused)
+  CnnPredictor(const CnnModel& model, Backend& backend, Paths paths)
       : backend_(backend),
-        type_(type),
+        paths_(std::move(paths)),
         layout_(model.layout()),
         names_(model.design().branch_names()),
         coordinator_(model.coordinator()),
         parameters_(backend, model.weights().values),
-        fused_(std::move(fused)),
-        chunk_(16 * backend.traits().scoring_batch) {}
+        looked_up_(paths_.tables ? paths_.tables->covered() : 0),
+        chunk_(16 * backend.traits().scoring_batch),
+        capacity_(std::max(chunk_, 4096)) {}
 
-  std::string method() const override { return fused_ ? "fused" : "layers"; }
+  std::string method() const override {
+    return looked_up_ != 0 ? "tables" : paths_.fused ? "fused" : "layers";
+  }
   std::vector<std::string> confidence_names() const override { return names_; }
 
   void score_into(WindowSpan windows, std::span<float> scores, std::span<float> confidences) override {
-    workers_.resize(std::max<std::size_t>(workers_.size(), backend_.workers()));
-    backend_.for_each((windows.count + chunk_ - 1) / chunk_, [&](std::size_t chunk, int number) {
-      Worker& mine = worker(number);
-      const std::size_t first = chunk * chunk_;
-      const WindowSpan part = windows.slice(first, std::min<std::size_t>(chunk_, windows.count - first));
-      const int count = static_cast<int>(part.count);
+    share_out(windows.count, chunk_, [&](std::size_t first, int count, Worker& mine) {
+      const WindowSpan part = windows.slice(first, count);
       mine.windows.upload({part.words, part.word_count()});
       const Matrix logits = mine.logits.top(coordinator_.branches).column_range(0, count);
-      for (int b = 0; b < logits.rows; ++b) {
-        mine.branches->logits(b, {mine.windows.data(), part.count, part.length},
-                              {&logits.at(b, 0), count, 1, 1});
-      }
-      backend_.coordinate(coordinator_, logits, mine.scores.data());
-      mine.scores.download(scores.subspan(first, count));
+      if (looked_up_ != 0) paths_.tables->look_up(windows_of(mine, count), logits);
+      finish(mine, logits, scores.subspan(first, count));
       if (!confidences.empty()) download_transposed(logits, confidences.subspan(first * logits.rows));
     });
   }
 
+  void scan(const PackedStretch& host, float threshold, std::vector<SiteCall>& calls) override {
+    if (looked_up_ == 0) return Predictor::scan(host, threshold, calls);
+    const PackedStretch stretch = place(host);
+    const int chunk_words = capacity_ / 64;
+    std::vector<std::vector<SiteCall>> found((host.word_count + chunk_words - 1) / chunk_words);
+    share_out(host.word_count, chunk_words, [&](std::size_t first, int words, Worker& mine) {
+      const int count = shortlist(stretch, first, words, threshold, mine);
+      if (count == 0) return;
+      std::vector<std::uint32_t> offsets(count);
+      std::vector<float> scores(count);
+      backend_.table_ops().cut_windows(stretch, mine.kept_offsets.data(), count, mine.windows.data());
+      finish(mine, mine.kept_logits.top(coordinator_.branches).column_range(0, count), scores);
+      mine.kept_offsets.download(offsets);
+      for (int i = 0; i < count; ++i) {
+        if (scores[i] >= threshold)
+          found[first / chunk_words].push_back({offsets[i], host.strand(offsets[i]), scores[i]});
+      }
+    });
+    calls.clear();
+    for (const auto& part : found) calls.insert(calls.end(), part.begin(), part.end());
+  }
+
  private:
   struct Worker {
+    Worker(Backend& backend, int capacity, const CnnLayout& layout)
+        : windows(backend, static_cast<std::size_t>(capacity) * words_for(layout.window_length)),
+          logits(backend, static_cast<int>(layout.branches.size()), capacity),
+          kept_logits(backend, static_cast<int>(layout.branches.size()), capacity),
+          offsets(backend, capacity),
+          kept_offsets(backend, capacity),
+          scores(backend, capacity) {}
+
     DeviceArray<BasePlanes> windows;
     DeviceMatrix logits;
+    DeviceMatrix kept_logits;
+    DeviceArray<std::uint32_t> offsets;
+    DeviceArray<std::uint32_t> kept_offsets;
     DeviceArray<float> scores;
     std::shared_ptr<FusedBranches> branches;
   };
 
-  Worker& worker(int number) {
-    if (!workers_[number]) {
-      workers_[number] = std::make_unique<Worker>(Worker{
-          {backend_, static_cast<std::size_t>(chunk_) * words_for(layout_.window_length)},
-          {backend_, coordinator_.branches, chunk_},
-          {backend_, static_cast<std::size_t>(chunk_)},
-          fused_ ? fused_ : std::make_shared<LayerBranches>(backend_, type_, layout_, parameters_.data())});
+  // Runs task(first, count, worker) on `items` cut into chunks.
+  void share_out(std::size_t items, std::size_t chunk,
+                 const std::function<void(std::size_t, int, Worker&)>& task) {
+    workers_.resize(std::max<std::size_t>(workers_.size(), backend_.workers()));
+    backend_.for_each((items + chunk - 1) / chunk, [&](std::size_t number, int worker) {
+      std::unique_ptr<Worker>& mine = workers_[worker];
+      if (!mine) {
+        mine = std::make_unique<Worker>(backend_, capacity_, layout_);
+        mine->branches = paths_.fused ? paths_.fused
+                                      : std::make_shared<LayerBranches>(backend_, paths_.layer_type, layout_,
+                                                                        parameters_.data());
+      }
+      task(number * chunk, static_cast<int>(std::min(chunk, items - number * chunk)), *mine);
+    });
+  }
+
+  WindowSpan windows_of(const Worker& worker, int count) const {
+    return {worker.windows.data(), static_cast<std::size_t>(count), layout_.window_length};
+  }
+
+  // Runs the branches that have no table on the worker's windows, and then the coordinator.
+  void finish(Worker& mine, Matrix logits, std::span<float> host_scores) {
+    for (int b = 0; b < logits.rows; ++b) {
+      if ((looked_up_ >> b & 1) == 0)
+        mine.branches->logits(b, windows_of(mine, logits.columns), {&logits.at(b, 0), logits.columns, 1, 1});
     }
-    return *workers_[number];
+    backend_.coordinate(coordinator_, logits, mine.scores.data());
+    mine.scores.download(host_scores);
+  }
+
+  // Leaves in the worker's kept arrays the sites that the tables alone cannot rule out, and returns their
+  // number.
+  int shortlist(const PackedStretch& stretch, std::size_t first_word, int words, float threshold,
+                Worker& mine) {
+    TableOps& ops = backend_.table_ops();
+    const int count = ops.list_sites(stretch, first_word, words, mine.offsets.data());
+    if (count == 0) return 0;
+    ops.cut_windows(stretch, mine.offsets.data(), count, mine.windows.data());
+    const Matrix logits = mine.logits.top(coordinator_.branches).column_range(0, count);
+    paths_.tables->look_up(windows_of(mine, count), logits);
+    return ops.keep_reachable({coordinator_, looked_up_, threshold}, {mine.offsets.data(), logits},
+                              {mine.kept_offsets.data(), mine.kept_logits.top(logits.rows)});
+  }
+
+  // Copies a stretch to the device.
+  PackedStretch place(const PackedStretch& host) {
+    const std::size_t words = host.word_count;
+    if (!stretch_ || stretch_->size() < 2 * words)
+      stretch_ = std::make_unique<DeviceArray<BasePlanes>>(backend_, 2 * words);
+    auto* sites = reinterpret_cast<std::uint64_t*>(stretch_->data() + words);
+    stretch_->upload({host.bases, words});
+    backend_.upload(sites, host.plus_sites, words * sizeof(*sites));
+    backend_.upload(sites + words, host.minus_sites, words * sizeof(*sites));
+    return {stretch_->data(), sites, sites + words, words, host.window_length};
   }
 
   void download_transposed(Matrix matrix, std::span<float> host) {
@@ -72,34 +152,63 @@ class CnnPredictor final : public Predictor {
   }
 
   Backend& backend_;
-  ElementType type_;
+  Paths paths_;
   CnnLayout layout_;
   std::vector<std::string> names_;
   Coordinator coordinator_;
   DeviceArray<float> parameters_;
-  std::shared_ptr<FusedBranches> fused_;
-  int chunk_;
+  std::uint32_t looked_up_;
+  int chunk_;     // Windows in one task.
+  int capacity_;  // Bases in one task of a scan, which needs many to fill a batch with what is left of them.
   std::vector<std::unique_ptr<Worker>> workers_;
+  std::unique_ptr<DeviceArray<BasePlanes>> stretch_;
 };
+
+// About as many windows as the other path scores while the tables are built.
+std::size_t worth_tables(const Backend& backend, bool fused) {
+  if (!backend.traits().is_gpu) return 70'000;
+  return fused ? 16'000'000 : 4'000'000;
+}
+
+std::unique_ptr<BranchTables> build_tables(const CnnModel& model, const Compute& compute) {
+  constexpr std::size_t kWorkingRoom = 512
+                                       << 20;  // For the passes that build the tables, and those that follow.
+  const std::size_t free = compute.backend.free_bytes();
+  auto tables = std::make_unique<BranchTables>(compute.backend, model.layout(), model.weights().values,
+                                               free - std::min(free, kWorkingRoom));
+  if (tables->short_of_memory())
+    compute.progress.warn(
+        "too little device memory is free for all the k-mer tables, so scoring will be slower");
+  return tables;
+}
 
 }  // namespace
 
 std::unique_ptr<Predictor> make_fused_predictor(const CnnModel& model, Backend& backend,
                                                 std::unique_ptr<FusedBranches> fused) {
-  return std::make_unique<CnnPredictor>(model, backend, ElementType::kFloat32, std::move(fused));
+  return std::make_unique<CnnPredictor>(model, backend, Paths{.fused = std::move(fused)});
 }
 
 std::unique_ptr<Predictor> make_cnn_predictor(const CnnModel& model, const Compute& compute,
-                                              std::size_t /*job_windows*/) {
-  std::unique_ptr<FusedBranches> fused;
+                                              std::size_t job_windows) {
+  Paths paths{.layer_type = scoring_type(compute)};
   if (compute.precision == Precision::kMixed && compute.scorer != Scorer::kLayers) {
-    fused = compute.backend.fused_branches(model.layout(), model.weights().values);
+    paths.fused = compute.backend.fused_branches(model.layout(), model.weights().values);
   }
-  if (!fused && compute.scorer == Scorer::kFused) {
+  if (compute.scorer == Scorer::kFused && !paths.fused) {
     throw UsageError("--scorer fused needs a Hopper GPU, mixed precision and the published network's shape");
   }
-  if (fused && !fused_scoring_is_sound(model.design(), compute)) fused.reset();
-  return std::make_unique<CnnPredictor>(model, compute.backend, scoring_type(compute), std::move(fused));
+  if (paths.fused && !fused_scoring_is_sound(model.design(), compute)) paths.fused.reset();
+
+  const bool has_tables = BranchTables::exist_for(model.layout());
+  if (compute.scorer == Scorer::kTables && !has_tables) {
+    throw UsageError("--scorer tables needs windows of at most 63 bases, and a branch other than density");
+  }
+  const bool repaid =
+      compute.scorer == Scorer::kAuto && job_windows >= worth_tables(compute.backend, paths.fused != nullptr);
+  if (has_tables && (repaid || compute.scorer == Scorer::kTables))
+    paths.tables = build_tables(model, compute);
+  return std::make_unique<CnnPredictor>(model, compute.backend, std::move(paths));
 }
 
 }  // namespace sixma
