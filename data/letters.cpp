@@ -49,7 +49,6 @@ bool only_bases(std::string_view word) {
 }
 
 bool looks_like_sequence(std::string_view word) {
-  constexpr std::size_t kLongestName = 20;
   const auto count = [&](std::string_view set) -> std::size_t {
     return std::ranges::count_if(word,
                                  [&](char letter) { return set.find(letter) != std::string_view::npos; });

@@ -1,6 +1,7 @@
 // Letters to bit planes: the one place that knows which letters are DNA.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -20,6 +21,9 @@ PackedLetters pack_letters(std::string_view letters);
 
 // The IUPAC codes, with their gaps.
 inline constexpr std::string_view kDnaLetters = "ACGTUNRYSWKMBDHVacgtunryswkmbdhv-.";
+
+// A word of letters alone that is longer than this is taken for a sequence, not a column's name.
+inline constexpr std::size_t kLongestName = 20;
 
 // Whether a word has A, C, G, T and N alone.
 bool only_bases(std::string_view word);

@@ -70,8 +70,12 @@ std::size_t take_header(std::span<Row> above, std::size_t column, char separator
     if (row.empty() || !fits(row) || row[0].starts_with('#')) continue;
     const bool has_label =
         std::ranges::any_of(row, [](const auto& text) { return parse_label(text).has_value(); });
+    const std::string_view text = cell(row, column);
+    const bool window_sized =
+        text.size() > kLongestName && text.size() == cell(sample.rows[0], column).size();
     // pandas heads its columns with their numbers.
-    if (only_bases(cell(row, column)) || (has_label && !parse_number<int>(cell(row, column))))
+    if (only_bases(text) || (window_sized && text.find(' ') == std::string_view::npos) ||
+        (has_label && !parse_number<int>(text)))
       title_lines = line;
     else
       sample.header = row;

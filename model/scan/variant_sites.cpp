@@ -45,11 +45,15 @@ std::optional<VariantBatch> VariantSiteReader::next() {
   VariantBatch batch{.windows = Windows(shape_.length)};
   Variant variant;
   while (batch.windows.size() < kBatchWindows && variants_.next(variant)) add_variant(variant, batch);
-  if (!batch.sites.empty()) return batch;
-  if (counts_.wrong_ref > 0 && !any_ref_agrees_)
-    throw std::runtime_error("no REF agrees with the genome: " + counts_.first_wrong_ref +
-                             "; give the assembly that the variants were called on");
-  return std::nullopt;
+  // On the wrong assembly a quarter of substitutions still agree, by chance.
+  constexpr std::uint64_t kEnoughToTell = 20;
+  if (wrong_refs_ > right_refs_ && (right_refs_ == 0 || wrong_refs_ >= kEnoughToTell))
+    throw std::runtime_error(fmt::format(
+        "REF differs from the genome in {} of {} records: {}; give the assembly that the variants were "
+        "called on",
+        with_commas(wrong_refs_), with_commas(wrong_refs_ + right_refs_), counts_.first_wrong_ref));
+  if (batch.sites.empty()) return std::nullopt;
+  return batch;
 }
 
 void VariantSiteReader::add_variant(Variant& variant, VariantBatch& batch) {
@@ -63,14 +67,14 @@ void VariantSiteReader::add_variant(Variant& variant, VariantBatch& batch) {
                       variant.ref.size() + 2 * margin);
   const std::string_view in_genome = std::string_view(around).substr(margin, variant.ref.size());
   if (variant.ref.empty() || !std::ranges::equal(variant.ref, in_genome, same_base)) {
-    if (counts_.wrong_ref == 0)
+    if (wrong_refs_++ == 0)
       counts_.first_wrong_ref =
           fmt::format("{} has REF {} at {}:{}, where {} has {}", variants_.place(), excerpt(variant.ref),
                       variant.contig, variant.position, genome_.name(), excerpt(in_genome));
     counts_.wrong_ref += variant.alts.size();
     return;
   }
-  any_ref_agrees_ = true;
+  ++right_refs_;
   for (std::string& alt : variant.alts) {
     std::ranges::transform(alt, alt.begin(), upper_case);
     if (alt.empty() || alt.find_first_not_of(kBaseLetters) != std::string::npos || alt == variant.ref)

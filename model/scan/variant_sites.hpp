@@ -58,7 +58,7 @@ class VariantSiteReader {
   VariantSiteReader(VariantReader& variants, const StoredGenome& genome, WindowShape shape)
       : variants_(variants), genome_(genome), shape_(shape) {}
 
-  // In the order of the file. Empty after the last. It is an error if no REF at all agrees with the genome.
+  // In the order of the file. Empty after the last. It is an error if most REFs are not the genome's.
   std::optional<VariantBatch> next();
   // Before the first batch: the number of windows, by reading ahead. Empty if they fill a batch.
   std::optional<std::size_t> count_windows();
@@ -74,7 +74,8 @@ class VariantSiteReader {
   WindowShape shape_;
   std::optional<VariantBatch> ahead_;
   VariantCounts counts_;
-  bool any_ref_agrees_ = false;
+  std::uint64_t right_refs_ = 0;  // In records, not alleles.
+  std::uint64_t wrong_refs_ = 0;
 };
 
 }  // namespace sixma

@@ -101,6 +101,7 @@ TEST_CASE("a faulty record is reported, even where a title could stand") {
                     Contains("line 1: record 1 has 4 bases, but the model takes windows of 41"));
   CHECK_THROWS_WITH(read_all("ACGT\nACGT\n"), Contains("has 4 bases"));
   CHECK_THROWS_WITH(read_all("id,seq\na,\nb,{0}\n"), Contains("line 2: record 'a' has 0 bases"));
+  CHECK_THROWS_WITH(read_all(std::string(41, '?') + "\n{0}\n"), Contains("line 1: record 1 is not DNA"));
   CHECK_THROWS_WITH(read_all("oops,1\n{0},0\n"), Contains("line 1: record 1 is not DNA"));
   CHECK_THROWS_WITH(read_all("MKVLAAGIVGLLLAQPEFSERDWLTHYPEMKVLAAGIVGLL\n{0}\n"),
                     Contains("line 1: record 1 is not DNA"));

@@ -2,9 +2,11 @@
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 
+#include "data/genome/site_writer.hpp"
 #include "tests/support/sequences.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -120,6 +122,38 @@ TEST_CASE("shards of a genome past 2^32 bases are even") {
   const Regions last = Regions::whole(contigs).shard(contigs, 3, 4);
   CHECK(last.on("a")[0] == Interval{4'500'000'000, 5'000'000'000});
   CHECK(last.bases() == 1'500'000'000);
+}
+
+TEST_CASE("a contig past 2^32 bases is counted and placed rightly, in memory that does not grow") {
+  constexpr std::uint64_t kBlock = 1 << 20;
+  constexpr std::uint64_t kLength = 4097 * kBlock;
+  const std::string block = bgzip(std::string(kBlock, 'A'));
+  std::string packed = bgzip(">long\n");
+  for (std::uint64_t done = 0; done < kLength; done += kBlock) packed += block;
+  StretchReader reader(Input("genome", packed), {}, {});
+  const auto peak_kilobytes = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+  };
+
+  Stretch last;
+  long early_peak = 0;
+  for (int count = 0; auto stretch = reader.next(); ++count) {
+    if (count == 1000) early_peak = peak_kilobytes();
+    last = std::move(*stretch);
+  }
+  CHECK(peak_kilobytes() - early_peak < 50'000);
+  CHECK(reader.counts().wanted == kLength - 40);
+  CHECK(reader.counts().without_window == 40);
+
+  const TempDir dir;
+  SiteWriter writer(dir.path("end.bed"), {});
+  const auto offset =
+      static_cast<std::uint32_t>(kLength - 21 - last.segments[0].position + last.segments[0].offset);
+  writer.write(last, std::vector<SiteCall>{{offset, Strand::kPlus, 0.25F}});
+  writer.commit();
+  CHECK(dir.read("end.bed") == "long\t4296015851\t4296015852\t.\t250\t+\t0.25\n");
 }
 
 TEST_CASE("many small contigs share a stretch") {

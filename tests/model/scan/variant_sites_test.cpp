@@ -128,7 +128,10 @@ TEST_CASE("VCF is read as users save it, whatever its samples") {
     CHECK(sites_of(kContig, vcf).rows == expected);
   CHECK_THROWS_WITH(sites_of(kContig, "1\t16\t.\tG\tC\n"),
                     Contains("v.vcf, line 1, names the contig '1', but g.fa has 'Chr1'"));
-  CHECK_THROWS_WITH(sites_of(kContig, "Chr1\t16\t.\tA\tC\n"), Contains("no REF agrees"));
+  CHECK_THROWS_WITH(sites_of(kContig, "Chr1\t16\t.\tA\tC\n"), Contains("in 1 of 1 records"));
+  std::string shifted = "Chr1\t16\t.\tG\tC\n";
+  for (int i = 0; i < 20; ++i) shifted += "Chr1\t15\t.\tG\tC\n";
+  CHECK_THROWS_WITH(sites_of(kContig, shifted), Contains("in 20 of 21 records"));
   CHECK_THROWS_WITH(sites_of(kContig, "Chr1\tx\t.\tG\tC\n"), Contains("line 1"));
   CHECK_THROWS_WITH(sites_of(kContig, ""), Contains("is empty"));
 }
