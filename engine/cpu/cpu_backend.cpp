@@ -60,9 +60,7 @@ class CpuBackend final : public Backend {
   }
 
   void sigmoid(Matrix x, Matrix y) override {
-    for (int r = 0; r < x.rows; ++r) {
-      for (int c = 0; c < x.columns; ++c) y.at(r, c) = sixma::sigmoid(x.at(r, c));
-    }
+    for (int r = 0; r < x.rows; ++r) cpu::sigmoid_into(x.columns, &x.at(r, 0), &y.at(r, 0));
   }
 
   void sigmoid_backward(Matrix y, Matrix dy, Matrix dx) override {

@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/pointwise.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <hwy/contrib/math/math-inl.h>
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -62,6 +63,19 @@ float dot(int size, const float* a, const float* b) {
   return sum;
 }
 
+void sigmoid_into(int size, const float* x, float* y) {
+  const hn::ScalableTag<float> d;
+  const int lanes = static_cast<int>(hn::Lanes(d));
+  const auto one = hn::Set(d, 1.0F);
+  const auto highest = hn::Set(d, 80.0F);  // Keeps results clear of denormal numbers.
+  int i = 0;
+  for (; i + lanes <= size; i += lanes) {
+    const auto power = hn::Exp(d, hn::Min(hn::Neg(hn::LoadU(d, x + i)), highest));
+    hn::StoreU(hn::Div(one, hn::Add(one, power)), d, y + i);
+  }
+  for (; i < size; ++i) y[i] = sigmoid(x[i]);
+}
+
 void scale_into(int size, float scale, const float* x, float* HWY_RESTRICT y) {
   for (int i = 0; i < size; ++i) y[i] = scale * x[i];
 }
@@ -98,6 +112,7 @@ HWY_EXPORT(encode);
 HWY_EXPORT(dropout);
 HWY_EXPORT(relu_backward);
 HWY_EXPORT(dot);
+HWY_EXPORT(sigmoid_into);
 HWY_EXPORT(scale_into);
 HWY_EXPORT(add_scaled);
 HWY_EXPORT(adam);
@@ -111,6 +126,7 @@ void dropout(const Batch& batch, const DropoutShape& shape, float* y) {
 void relu_backward(std::size_t count, float scale, const float* y, float* dy) {
   HWY_DYNAMIC_DISPATCH(relu_backward)(count, scale, y, dy);
 }
+void sigmoid_into(int size, const float* x, float* y) { HWY_DYNAMIC_DISPATCH(sigmoid_into)(size, x, y); }
 float dot(int size, const float* a, const float* b) { return HWY_DYNAMIC_DISPATCH(dot)(size, a, b); }
 void scale_into(int size, float scale, const float* x, float* y) {
   HWY_DYNAMIC_DISPATCH(scale_into)(size, scale, x, y);

@@ -12,6 +12,8 @@ void dropout(const Batch& batch, const DropoutShape& shape, float* y);
 void relu_backward(std::size_t count, float scale, const float* y, float* dy);
 
 float dot(int size, const float* a, const float* b);
+// y may be x.
+void sigmoid_into(int size, const float* x, float* y);
 // y = scale * x, and y += scale * x.
 void scale_into(int size, float scale, const float* x, float* y);
 void add_scaled(int size, float scale, const float* x, float* y);
