@@ -38,7 +38,7 @@ class CrossValidate final : public Command {
     const FoldPlan plan(data, options);
     if (const auto warning = plan.imbalance()) runtime.console().warn(*warning);
 
-    const Compute compute = runtime.start(training_work(data.size()) * plan.fits() * training_.options.seeds);
+    const Compute compute = runtime.start(training_.work(data.size()) * plan.fits());
     const auto learner = make_learner(training_.options, data, compute);
     const std::string recipe = learner->recipe(plan.split(0).train.size()) + " " + training_.words();
     runtime.console().note(

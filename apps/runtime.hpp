@@ -40,9 +40,6 @@ class Runtime {
   std::unique_ptr<Backend> gpu_;
 };
 
-// About what fitting a network to `rows` windows costs, for Runtime::start.
-inline std::size_t training_work(std::size_t rows) { return 60 * rows; }
-
 void add_model_option(CommandLine& line, std::string& model);
 
 }  // namespace sixma

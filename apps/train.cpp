@@ -36,7 +36,7 @@ class Train final : public Command {
     const Dataset data = training_.read(data_, runtime.console());
     const Split split = choose_held_out(data, holdout_, training_.seed);
 
-    const Compute compute = runtime.start(training_work(data.size()));
+    const Compute compute = runtime.start(training_.work(data.size()));
     const auto learner = make_learner(training_.options, data, compute);
     const std::string recipe = learner->recipe(split.train.size());
     runtime.console().note(fmt::format("training on {} windows, holding out {}: {}", split.train.size(),

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "apps/classical_arguments.hpp"
 #include "data/text.hpp"
 #include "model/architectures.hpp"
 #include "model/ensemble/ensemble.hpp"
@@ -63,6 +64,7 @@ void TrainingArguments::declare(CommandLine& line) {
       .shown_as("FILE");
   line.choice<Prior>("--prior", network.prior, {{"balanced", Prior::kBalanced}, {"data", Prior::kData}},
                      "Whether scores assume equal classes (default) or the data's ratio");
+  declare_classical_options(line, options.classical);
 }
 
 std::vector<std::string> TrainingArguments::paths(const DataArguments& data) const {

@@ -28,6 +28,10 @@ struct TrainingArguments {
   std::vector<std::string> paths(const DataArguments& data) const;
   // Completes `options` from the other arguments and their files, and reads the data less what is excluded.
   Dataset read(const DataArguments& data, Progress& progress);
+  // About what one fit to `rows` windows costs, for Runtime::start. Only networks train on a GPU.
+  std::size_t work(std::size_t rows) const {
+    return is_classical(options.architecture) ? 0 : 60 * rows * options.seeds;
+  }
   // The options that Learner::recipe does not know.
   std::string words() const;
 };

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "model/classical/markov.hpp"
+#include "model/classical/pipeline_learner.hpp"
+#include "model/classical/pipeline_model.hpp"
 #include "model/cnn/cnn_model.hpp"
 #include "model/ensemble/ensemble.hpp"
 #include "model/ensemble/ensemble_learners.hpp"
@@ -23,6 +26,9 @@ struct Architecture {
 
 constexpr std::array kArchitectures{
     Architecture{"cnn", CnnModel::load, make_cnn_learner},
+    Architecture{"ricepred", load_pipeline_model, make_pipeline_learner},
+    Architecture{"markov", load_markov_model, make_markov_learner},
+    Architecture{"i6ma-pred", load_pipeline_model, make_pipeline_learner},
     Architecture{kEnsembleArchitecture, Ensemble::load, nullptr},
 };
 
@@ -46,6 +52,12 @@ std::unique_ptr<Learner> make_learner(const TrainingOptions& options, const Data
   const Architecture* architecture = find_architecture(options.architecture);
   if (architecture == nullptr || architecture->make_learner == nullptr) {
     throw UsageError(fmt::format("--arch must be one of {}", fmt::join(architecture_names(), ", ")));
+  }
+  options.classical.check(options.architecture);
+  if (is_classical(options.architecture) && options.network.any_set()) {
+    throw UsageError(
+        fmt::format("--init, --epochs and the other options for networks do not apply to --arch {}",
+                    options.architecture));
   }
   if (options.network.init && options.network.init->shape() != data.shape) {
     throw UsageError("the model of --init is for windows of another length or centre base");

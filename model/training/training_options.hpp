@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/classical/options.hpp"
 #include "model/cnn/encodings.hpp"
 #include "model/model.hpp"
 
@@ -31,6 +32,7 @@ struct NetworkOptions {
 struct TrainingOptions {
   std::string architecture = "cnn";
   NetworkOptions network{};
+  ClassicalOptions classical{};
   int seeds = 1;                  // More makes an ensemble.
   bool weigh_branches = false;    // A weighted ensemble of one network for each branch.
   std::optional<double> ratio{};  // Negatives for each positive to train on.

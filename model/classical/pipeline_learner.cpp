@@ -1,0 +1,88 @@
+#include "model/classical/pipeline_learner.hpp"
+
+#include <fmt/format.h>
+
+#include <mutex>
+#include <stdexcept>
+
+#include "data/text.hpp"
+#include "model/classical/boosting.hpp"
+#include "model/classical/pipeline_model.hpp"
+#include "model/classical/svm_training.hpp"
+#include "model/evaluation/splits.hpp"
+
+namespace sixma {
+namespace {
+
+// An SVM's time grows with the square of its rows or faster.
+constexpr std::size_t kSlowSvmRows = 15'000;
+constexpr std::size_t kMostSvmRows = 70'000;
+
+class PipelineLearner final : public Learner {
+ public:
+  PipelineLearner(std::string architecture, PipelineRecipe recipe, const Dataset& data, bool on_gpu)
+      : architecture_(std::move(architecture)), recipe_(std::move(recipe)), data_(data), on_gpu_(on_gpu) {}
+
+  Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override {
+    if (includes(recipe_.classifier, "svm")) check_svm_size(rows.size(), progress);
+    const Windows windows = data_.windows.select(rows);
+    const std::vector<std::uint8_t> labels = select_rows(data_.labels, rows);
+    require_both_classes(labels);
+
+    Pipeline pipeline{FeatureMap::fit(recipe_, windows.span(), labels)};
+    const FeatureTable features = pipeline.features.apply(windows.span());
+    progress.advance(0.5, "features chosen");
+
+    const auto balanced = [&](Forest forest) {
+      forest.shift(-prior_log_odds(labels));
+      return forest;
+    };
+    if (includes(recipe_.classifier, "svm")) pipeline.svm = fit_svm(features, labels, recipe_.svm, seed);
+    if (includes(recipe_.classifier, "xgboost")) pipeline.xgboost = balanced(fit_xgboost(features, labels));
+    if (includes(recipe_.classifier, "gbdt")) pipeline.gbdt = balanced(fit_gbdt(features, labels));
+    progress.advance(0.5, "classifier fitted");
+    return {make_pipeline_model(architecture_, data_.shape, std::move(pipeline))};
+  }
+
+  bool fits_in_parallel() const override { return !on_gpu_; }
+  std::string recipe(std::size_t /*row_count*/) const override {
+    return recipe_options(recipe_, architecture_);
+  }
+
+ private:
+  void check_svm_size(std::size_t rows, Progress& progress) const {
+    constexpr const char* kWayOut =
+        "Use --arch ricepred --classifier xgboost or --arch cnn, whose time grows in proportion to the data";
+    if (recipe_.svm.grid && rows > kMostPrecomputedRows)
+      throw std::runtime_error(
+          fmt::format("--grid fits 605 SVMs, so it takes at most {} training windows, not {}. Search on a "
+                      "sample of the data, "
+                      "read C and gamma from `sixma info MODEL`, and give them as --cost and --gamma",
+                      with_commas(kMostPrecomputedRows), with_commas(rows)));
+    if (rows > kMostSvmRows)
+      throw std::runtime_error(fmt::format("an SVM on {} windows is too slow to train; the limit is {}. {}",
+                                           with_commas(rows), with_commas(kMostSvmRows), kWayOut));
+    if (rows > kSlowSvmRows)
+      std::call_once(warned_, [&] {
+        progress.warn(
+            fmt::format("an SVM on {} windows takes minutes to train. {}", with_commas(rows), kWayOut));
+      });
+  }
+
+  std::string architecture_;
+  PipelineRecipe recipe_;
+  const Dataset& data_;
+  bool on_gpu_;
+  mutable std::once_flag warned_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_pipeline_learner(const TrainingOptions& options, const Dataset& data,
+                                               const Compute& compute) {
+  return std::make_unique<PipelineLearner>(
+      options.architecture, make_recipe(options.classical, options.architecture, data.shape.length), data,
+      compute.backend.traits().is_gpu);
+}
+
+}  // namespace sixma

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/classical/options.hpp"
+#include "model/classical/selection.hpp"
+
+namespace sixma {
+
+struct SvmSettings {
+  double cost = 1;
+  std::optional<double> gamma{};  // Without one, 1 / columns.
+  bool grid = false;              // Chooses both by cross-validation instead.
+};
+
+// For ricepred and i6ma-pred, which are one pipeline with different defaults.
+struct PipelineRecipe {
+  std::vector<std::string> descriptors;
+  int crop = 0;
+  bool select_before = false;
+  bool select_after = false;
+  Selector selector = Selector::kXgboost;
+  bool scale = false;
+  std::string classifier;
+  SvmSettings svm{};
+};
+
+// Whether a value of --classifier needs `member` fitted.
+inline bool includes(const std::string& classifier, const char* member) {
+  return classifier == member || classifier == "vote";
+}
+
+PipelineRecipe make_recipe(const ClassicalOptions& options, const std::string& architecture,
+                           int window_length);
+
+// The options that give this recipe.
+std::string recipe_options(const PipelineRecipe& recipe, const std::string& architecture);
+
+}  // namespace sixma

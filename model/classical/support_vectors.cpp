@@ -1,0 +1,46 @@
+#include "model/classical/support_vectors.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace sixma {
+
+TensorFile SupportVectors::store() const {
+  TensorFile file;
+  file.set<float>("vectors", vectors.values, {vectors.rows, vectors.columns});
+  file.set<float>("weights", weights);
+  file.set<double>("bias_gamma_cost", std::array{bias, gamma, cost});
+  return file;
+}
+
+SupportVectors SupportVectors::load(const TensorFile& file, std::size_t column_count) {
+  const std::vector<float> weights = file.get<float>("weights");
+  const std::vector<double> settings = file.get<double>("bias_gamma_cost", {3});
+  if (weights.empty() || settings[1] <= 0 || settings[1] > kLargestSvmSetting)
+    throw std::runtime_error("the model's SVM has no support vectors, or an impossible gamma");
+  return {
+      .vectors = {weights.size(), column_count, file.get<float>("vectors", {weights.size(), column_count})},
+      .weights = weights,
+      .bias = settings[0],
+      .gamma = settings[1],
+      .cost = settings[2]};
+}
+
+SvmScorer::SvmScorer(Backend& backend, const SupportVectors& svm)
+    : kernel_(backend, svm.vectors, svm.gamma), decisions_(backend, RbfKernel::chunk_rows(backend)) {
+  std::vector<float> weights(kernel_.columns());
+  std::ranges::transform(svm.weights, weights.begin(),
+                         [](float weight) { return RbfKernel::kScale * weight; });
+  weighted_sum_ = plan_chunk_product(backend, weights, std::array{static_cast<float>(svm.bias)});
+}
+
+std::vector<float> SvmScorer::decisions(const FeatureTable& features) {
+  const Matrix values = kernel_.compute(features.values);
+  weighted_sum_->forward(values.rows, values.data, decisions_.data());
+  std::vector<float> result(features.rows);
+  decisions_.download(result);
+  return result;
+}
+
+}  // namespace sixma
