@@ -19,6 +19,7 @@ std::unique_ptr<Command> cv_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> combine_command();
 std::unique_ptr<Command> select_properties_command();
+std::unique_ptr<Command> features_command();
 std::unique_ptr<Command> info_command();
 
 constexpr CommandEntry kCommands[] = {
@@ -41,6 +42,8 @@ constexpr CommandEntry kCommands[] = {
     {"select-properties", "Choose dinucleotide properties for the CNN",
      "sixma select-properties --labelled data.csv --properties all.tsv -o best.tsv",
      select_properties_command},
+    {"features", "Export the descriptors of windows as a matrix",
+     "sixma features --descriptor NCP windows.fa -o ncp.npy", features_command},
     {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
 };
 
