@@ -18,6 +18,7 @@ function(sixma_tests folder)
 endfunction()
 
 sixma_tests(data sixma_data)
+sixma_tests(engine sixma_engine)
 sixma_tests(model sixma_model)
 sixma_tests(apps sixma_model nlohmann_json::nlohmann_json)
 add_dependencies(test_apps sixma)

@@ -7,7 +7,7 @@
 #include "engine/cuda/cuda_backend.hpp"
 #include "engine/device_array.hpp"
 #include "kernels/scalar_math.hpp"
-#include "tests/engine/cuda/plain_cnn.hpp"
+#include "tests/support/plain_cnn.hpp"
 
 namespace sixma {
 namespace {

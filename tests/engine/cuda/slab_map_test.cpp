@@ -5,7 +5,7 @@
 #include <set>
 
 #include "kernels/cuda/fused/slab.hpp"
-#include "tests/engine/cuda/plain_cnn.hpp"
+#include "tests/support/plain_cnn.hpp"
 
 namespace sixma::gpu {
 

@@ -1,4 +1,4 @@
-// The branched CNN as plain loops in double precision, for the fused kernels to be compared with.
+// The branched CNN as plain loops in double precision, for every fast path to be compared with.
 #pragma once
 
 #include <cstdint>

@@ -1,12 +1,11 @@
-#include "tests/engine/cuda/plain_cnn.hpp"
-
-#include <cuda_bf16.h>
+#include "tests/support/plain_cnn.hpp"
 
 #include <array>
 #include <cmath>
 #include <numeric>
 
 #include "kernels/dropout_mask.hpp"
+#include "tests/support/numbers.hpp"
 
 namespace sixma {
 namespace {
@@ -16,9 +15,7 @@ using Values = std::vector<double>;
 double logistic(double x) { return 1 / (1 + std::exp(-x)); }
 
 double rounded(const PlainCnn& cnn, double value) {
-  return cnn.rounding == ElementType::kBfloat16
-             ? __bfloat162float(__float2bfloat16(static_cast<float>(value)))
-             : value;
+  return cnn.rounding == ElementType::kBfloat16 ? to_bfloat16(static_cast<float>(value)) : value;
 }
 
 Values rounded_weights(const PlainCnn& cnn, const BranchLayout& branch, int layer) {
@@ -27,20 +24,6 @@ Values rounded_weights(const PlainCnn& cnn, const BranchLayout& branch, int laye
        cnn.parameters.subspan(branch.conv_offsets[layer].weights, branch.convs[layer].weight_count()))
     weights.push_back(rounded(cnn, w));
   return weights;
-}
-
-// Calls visit(x, weight, y) with the indices of each product in a convolution.
-void for_each_product(const Conv1dShape& shape, auto visit) {
-  for (int position = 0; position < shape.length; ++position) {
-    for (int tap = 0; tap < shape.taps; ++tap) {
-      const int source = position + tap - shape.left_padding();
-      if (source < 0 || source >= shape.length) continue;
-      for (int in = 0; in < shape.in; ++in) {
-        for (int out = 0; out < shape.out; ++out)
-          visit(source * shape.in + in, (tap * shape.in + in) * shape.out + out, position * shape.out + out);
-      }
-    }
-  }
 }
 
 struct BranchPass {

@@ -1,0 +1,46 @@
+// What the benchmarks share. They use trained weights, since the CPU's speed depends on how many units are
+// zero.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "data/dataset.hpp"
+#include "engine/device_array.hpp"
+#include "model/cnn/cnn_model.hpp"
+
+namespace sixma::bench {
+
+// One device, with the bundled model and random windows on it.
+struct Workbench {
+  Workbench(std::string device_name, Backend& device);
+
+  Compute compute(Scorer scorer) { return {backend, silent, Precision::kMixed, scorer}; }
+  WindowSpan device_windows() const { return {words.data(), data.size(), data.shape.length}; }
+  TrainerSetup trainer_setup(std::span<const float> start, int batch) const;
+
+  std::string name;
+  Backend& backend;
+  Progress silent;
+  std::shared_ptr<const CnnModel> model;
+  Dataset data;
+  DeviceArray<float> parameters;
+  DeviceArray<BasePlanes> words;
+  DeviceArray<std::uint8_t> labels;
+  DeviceArray<std::uint32_t> order;
+};
+
+using Work = std::function<void()>;
+
+// Registers device/name. `prepare` runs untimed, and gives work that handles `windows` windows. FLOP/s counts
+// the products of a dense implementation, skipped or not, so that devices and peers compare.
+void add(Workbench& bench, const std::string& name, double windows, double flop_per_window,
+         std::function<Work()> prepare);
+
+inline double flop_of(const Conv1dShape& shape) { return 2.0 * shape.length * shape.weight_count(); }
+
+void add_layers(Workbench& bench);
+void add_steps(Workbench& bench);
+
+}  // namespace sixma::bench
