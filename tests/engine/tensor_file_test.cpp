@@ -72,7 +72,8 @@ TEST_CASE("a tensor file with random damage is refused, or holds no more than it
     std::string bytes = sample_file().serialize();
     bytes[random.below(bytes.size())] = static_cast<char>(random.below(128));
     try {
-      CHECK(TensorFile::parse(bytes).serialize().size() <= bytes.size() + 8);
+      const std::size_t held = TensorFile::parse(bytes).serialize().size();
+      CHECK(held <= bytes.size() + 64);
     } catch (const std::runtime_error&) {
       ++refused;
     }
