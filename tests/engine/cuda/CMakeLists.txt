@@ -9,7 +9,8 @@ target_link_libraries(sixma_cuda_emulator PRIVATE sixma_cuda_options)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(test_cuda ${sources})
-target_link_libraries(test_cuda PRIVATE sixma_test_support sixma_cuda_backend sixma_cuda_emulator ${CMAKE_DL_LIBS})
+target_link_libraries(test_cuda
+  PRIVATE sixma_test_support sixma_cuda_backend sixma_cuda_emulator sixma_engine ${CMAKE_DL_LIBS})
 target_compile_definitions(test_cuda PRIVATE SIXMA_CUDA_PLUGIN="$<TARGET_FILE:sixma_cuda>")
 add_dependencies(test_cuda sixma_cuda)
 add_test(NAME cuda COMMAND test_cuda)
