@@ -61,9 +61,8 @@ add_library(sixma_cuda_options INTERFACE)
 target_link_libraries(sixma_cuda_options INTERFACE sixma_options)
 target_include_directories(sixma_cuda_options SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS} ${CUDNN_INCLUDE_DIR})
 target_compile_definitions(sixma_cuda_options INTERFACE CUDNN_WARN_DEPRECATED)
-# The fused training kernel has no register to spare, and a spill would silently slow it.
 target_compile_options(sixma_cuda_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills;-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${SIXMA_WERROR}>>:--Werror=all-warnings>")
 
 function(sixma_cuda_library name kind pattern)
@@ -78,6 +77,8 @@ sixma_cuda_library(sixma_cuda_kernels STATIC kernels/cuda/*.cu)
 sixma_cuda_library(sixma_cuda_fused STATIC kernels/cuda/fused/*.cu)
 # Only this target has wgmma, and the back end chooses these kernels on no other.
 set_target_properties(sixma_cuda_fused PROPERTIES CUDA_ARCHITECTURES 90a-real)
+# The training kernel has no register to spare, and a spill would silently slow it.
+target_compile_options(sixma_cuda_fused PRIVATE -Xptxas=--warn-on-spills)
 sixma_cuda_library(sixma_cuda_backend OBJECT engine/cuda/*.cpp CUDA::cublas ${CUDNN_LIBRARY})
 
 add_library(sixma_cuda MODULE)

@@ -8,6 +8,7 @@
 #include "engine/cuda/fused_cnn.hpp"
 #include "engine/cuda/linear_ops.hpp"
 #include "engine/cuda/recording.hpp"
+#include "engine/cuda/table_ops.hpp"
 #include "engine/device_array.hpp"
 #include "kernels/cuda/check.hpp"
 #include "kernels/cuda/layers.hpp"
@@ -42,7 +43,7 @@ int driver_version() {
 
 class CudaBackend final : public Device {
  public:
-  using Device::Device;
+  explicit CudaBackend(int ordinal) : Device(ordinal), table_ops_(make_table_ops(*this)) {}
 
   std::string name() const override { return properties().name; }
 
@@ -115,6 +116,8 @@ class CudaBackend final : public Device {
     queue_coordinate(stream(), coordinator, branches, scores);
   }
 
+  TableOps& table_ops() override { return *table_ops_; }
+
   std::unique_ptr<Trainer> fused_trainer(const CnnLayout& layout, const TrainerSetup& setup) override {
     return make_fused_trainer(*this, layout, setup);
   }
@@ -131,6 +134,8 @@ class CudaBackend final : public Device {
       throw std::runtime_error(name() + " has no bf16 arithmetic");
     return type;
   }
+
+  std::unique_ptr<TableOps> table_ops_;
 };
 
 int count_gpus() {

@@ -51,7 +51,7 @@ TEST_CASE("cuDNN has an exact and repeatable plan for every pass on every card")
                                 {254, 90, 128, 5, 96, true},
                                 {41, 128, 64, 3, 128, true},
                                 {7, 64, 32, 3, 64, true},
-                                {10, 64, 96, 1},
+                                {64, 32, 48, 1},
                                 {9, 3, 5, 4}};
   for (const Card& card : kCards) {
     CAPTURE(card.capability);

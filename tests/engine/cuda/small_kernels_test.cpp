@@ -1,8 +1,9 @@
-// The layer path's own kernels, run on the emulator, whose memory is the host's.
+// The kernels of the layer path and the table scorer, run on the emulator, whose memory is the host's.
 #include <doctest/doctest.h>
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "engine/cuda/cuda_backend.hpp"
 #include "engine/devices.hpp"
@@ -87,6 +88,52 @@ TEST_CASE("kernels on columns of a matrix match the CPU's, in place") {
     dense->load(v, v + 3 * 1312);
     dense->forward(2, v + 1312, v + 3 * 1312 + 1);
   }));
+}
+
+TEST_CASE("table kernels match the CPU's") {
+  constexpr int kSize = 64 * 39 * 2;  // Of a table of 3-mers for two branches.
+  Random random(2);
+  std::vector<BasePlanes> words(300);
+  for (BasePlanes& word : words) word = {random.next(), random.next()};
+  const Values terms = random_values(62 * 48, 3);
+  CHECK(matches_cpu(kSize + 600, [&](Backend& backend, float* v) {
+    const KmerTable table{v, 3, 39, 2};
+    const BasePlanes run{0b0110100, 0b1011000};  // Its first five 3-mers differ.
+    backend.table_ops().fill_table({table, 1, &run, 5, terms.data(), 62, 48, &terms[100], &terms[200]});
+    backend.table_ops().look_up(table, {words.data(), 290, 41}, {v + kSize, 2, 290, 300});
+  }));
+}
+
+TEST_CASE("sites are listed, cut out and kept as on the CPU") {
+  Random random(2);
+  std::vector<BasePlanes> bases(40);
+  std::vector<std::uint64_t> plus(40);
+  std::vector<std::uint64_t> minus(40);
+  for (int word = 0; word < 40; ++word) {
+    bases[word] = {random.next(), random.next()};
+    plus[word] = ~bases[word].low & ~bases[word].high;
+    minus[word] = bases[word].low & ~bases[word].high;
+  }
+  const PackedStretch stretch{bases.data(), plus.data(), minus.data(), 40, 101};
+  const auto shortlist = [&](Backend& backend) {
+    constexpr int kRoom = 30 * 64;
+    TableOps& ops = backend.table_ops();
+    std::vector<std::uint32_t> offsets(kRoom);
+    std::vector<std::uint32_t> kept_offsets(kRoom);
+    Values logits = random_values(2 * kRoom, 3);
+    Values kept_logits(2 * kRoom);
+    const int count = ops.list_sites(stretch, 3, 30, offsets.data());
+    const int kept = ops.keep_reachable({{2, {3, 1}, -2.5F}, 0b01, 0.5F},
+                                        {offsets.data(), {logits.data(), 2, count, kRoom}},
+                                        {kept_offsets.data(), {kept_logits.data(), 2, kRoom, kRoom}});
+    REQUIRE((0 < kept && kept < count));
+    std::vector<BasePlanes> windows(2 * kept);
+    ops.cut_windows(stretch, kept_offsets.data(), kept, windows.data());
+    std::vector<std::uint64_t> planes;
+    for (const BasePlanes& word : windows) planes.insert(planes.end(), {word.low, word.high});
+    return std::tuple(offsets, kept_offsets, kept_logits, planes);
+  };
+  CHECK((shortlist(*gpu::open_backend(0)) == shortlist(cpu_backend())));
 }
 
 TEST_CASE("a filter is [out][tap][padded in], and comes back as it went") {
