@@ -20,6 +20,7 @@ std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> combine_command();
 std::unique_ptr<Command> select_properties_command();
 std::unique_ptr<Command> features_command();
+std::unique_ptr<Command> dataset_command();
 std::unique_ptr<Command> info_command();
 
 constexpr CommandEntry kCommands[] = {
@@ -44,6 +45,8 @@ constexpr CommandEntry kCommands[] = {
      select_properties_command},
     {"features", "Export the descriptors of windows as a matrix",
      "sixma features --descriptor NCP windows.fa -o ncp.npy", features_command},
+    {"dataset", "Make labelled windows from a genome and site calls",
+     "sixma dataset --genome genome.fa --calls modifications.gff -o windows.tsv", dataset_command},
     {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
 };
 

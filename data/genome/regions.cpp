@@ -16,7 +16,16 @@
 namespace sixma {
 namespace {
 
-// Also 1,000,000 and, as R writes it, 1e+06.
+bool starts_with_digit(std::string_view text) { return text.find_first_of("0123456789-") == 0; }
+
+// A row that lacks one of its two numbers. Between spaces it must be short, as a title may have a number too.
+bool looks_like_row(const Fields& fields, std::string_view line) {
+  const bool in_columns = line.find('\t') != std::string_view::npos || fields.size() == 2;
+  return in_columns && (starts_with_digit(fields[1]) || starts_with_digit(fields[2]));
+}
+
+}  // namespace
+
 std::optional<std::uint64_t> parse_position(std::string_view text) {
   constexpr double kLargest = 1e15;
   std::string digits(text);
@@ -30,16 +39,6 @@ std::optional<std::uint64_t> parse_position(std::string_view text) {
   const auto position = static_cast<std::uint64_t>(*number);
   return static_cast<double>(position) == *number ? std::optional(position) : std::nullopt;
 }
-
-bool starts_with_digit(std::string_view text) { return text.find_first_of("0123456789-") == 0; }
-
-// A row that lacks one of its two numbers. Between spaces it must be short, as a title may have a number too.
-bool looks_like_row(const Fields& fields, std::string_view line) {
-  const bool in_columns = line.find('\t') != std::string_view::npos || fields.size() == 2;
-  return in_columns && (starts_with_digit(fields[1]) || starts_with_digit(fields[2]));
-}
-
-}  // namespace
 
 Regions Regions::parse(std::span<const std::string> arguments) {
   Regions regions;

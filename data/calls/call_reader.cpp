@@ -1,0 +1,213 @@
+#include "data/calls/call_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+#include "data/genome/regions.hpp"
+#include "data/output_file.hpp"
+#include "data/text.hpp"
+
+namespace sixma {
+namespace {
+
+constexpr std::string_view kFormats =
+    "give PacBio's modifications.gff, modkit's bedMethyl, or BED with one base a row";
+constexpr std::size_t kMostTitles = 1000;
+constexpr double kAnyNumber = std::numeric_limits<double>::max();
+
+bool is_numeric(std::string_view text) { return !text.empty() && text.front() >= '0' && text.front() <= '9'; }
+
+bool is_missing(std::string_view text) {
+  return text.empty() || text == "." || text == "NA" || text == "nan" || text == "NaN";
+}
+
+std::optional<CallFormat> format_of(const Fields& row) {
+  if (is_numeric(row[1]) && is_numeric(row[2])) {
+    const bool one_block_bed12 =
+        row.size() == 12 && row[9] == "1" && row[11].starts_with('0') && (row[10] == "1" || row[10] == "1,");
+    const bool counted =
+        is_numeric(row[9]) && (is_numeric(row[10]) || (!row[10].empty() && is_missing(row[10])));
+    return counted && !one_block_bed12 ? CallFormat::kBedMethyl : CallFormat::kBed;
+  }
+  if (row.size() >= 7 && is_numeric(row[3]) && is_numeric(row[4])) return CallFormat::kGff;
+  return std::nullopt;
+}
+
+bool same_word(std::string_view a, std::string_view b) {
+  return std::ranges::equal(
+      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+}
+
+bool is_named(const Mark& mark, std::string_view name) {
+  return same_word(name, mark.name) || same_word(name, mark.gff_type);
+}
+
+// As in the genome, a contig goes by its first word.
+std::string_view first_word(std::string_view text) { return text.substr(0, text.find(' ')); }
+
+}  // namespace
+
+std::string_view name_of(CallFormat format) {
+  return format == CallFormat::kBed ? "BED" : format == CallFormat::kGff ? "GFF" : "bedMethyl";
+}
+
+CallReader::CallReader(const Input& input, Mark mark) : lines_(input), mark_(mark) {
+  // Its rows look like BED's, but list unmodified sites too.
+  if (format_extension(input.name()) == ".bedgraph" ||
+      lines_.head().find("type=bedGraph") != std::string_view::npos ||
+      lines_.head().find("type=\"bedGraph") != std::string_view::npos)
+    throw std::runtime_error(
+        fmt::format("{} is bedGraph, which does not say what was called; {}", input.name(), kFormats));
+  if (!read_row()) throw std::runtime_error(fmt::format("{} has no calls; {}", input.name(), kFormats));
+  started_ = row_waits_ = true;
+}
+
+std::optional<Call> CallReader::next() {
+  if (!std::exchange(row_waits_, false) && !read_row()) return std::nullopt;
+  return format_ == CallFormat::kGff ? parse_gff() : parse_bed();
+}
+
+bool CallReader::read_row() {
+  while (const auto line = lines_.next()) {
+    if (line->starts_with("##FASTA")) break;
+    if (is_comment(*line)) continue;
+    if (started_ && splits_[separator_].split(*line) && format_of(row()) == format_) return true;
+    const std::optional<CallFormat> format = split(*line);
+    if (format && (!started_ || format == format_)) {
+      format_ = *format;
+      return true;
+    }
+    if (titles_.contains(*line)) continue;
+    if (started_)
+      lines_.fail(fmt::format("{} is not {} like the rows above; mend or remove it", excerpt(*line),
+                              name_of(format_)));
+    if (looks_like_row() || titles_.size() == kMostTitles)
+      lines_.fail(fmt::format("{} is not a call; {}", excerpt(*line), kFormats));
+    titles_.emplace(*line);
+  }
+  return false;
+}
+
+// Older bedMethyl mixes tabs and spaces, and would pass for BED if it were cut at tabs alone.
+std::optional<CallFormat> CallReader::split(std::string_view line) {
+  std::optional<CallFormat> best;
+  for (std::size_t i = 0; i < splits_.size(); ++i) {
+    const std::optional<CallFormat> format = splits_[i].split(line) ? format_of(splits_[i]) : std::nullopt;
+    if (format <= best) continue;
+    best = format;
+    separator_ = i;
+  }
+  return best;
+}
+
+bool CallReader::is_comment(std::string_view line) const {
+  const std::string_view text = line.substr(std::min(line.find_first_not_of(" \t;,\""), line.size()));
+  if (text.empty() || text.starts_with('#')) return true;
+  return (text.starts_with("track ") || text.starts_with("browser ")) &&
+         (!started_ || text.find('\t') == std::string_view::npos);
+}
+
+// A row with a mistake in it, as against a title.
+bool CallReader::looks_like_row() const {
+  const Fields& tabbed = splits_[0];
+  return tabbed.size() > 1 && std::any_of(tabbed.begin() + 1, tabbed.end(), is_numeric);
+}
+
+Call CallReader::parse_gff() const {
+  Call call{.contig = first_word(row()[0]),
+            .position = position_in(3),
+            .strand = strand_in(6),
+            .of_mark = is_named(mark_, row()[2])};
+  if (call.position == 0) lines_.fail("the position is 0, but GFF counts from 1");
+  if (call.of_mark && position_in(4) != call.position)
+    lines_.fail(
+        fmt::format("the call runs from {} to {}, but a site is one base; give both ends its position",
+                    row()[3], row()[4]));
+  --call.position;
+  call.score = number(row()[5], "score", kAnyNumber);
+  for (std::size_t column = 8; column < row().size(); ++column) {
+    for (std::string_view rest = row()[column]; !rest.empty();) {
+      const std::string_view attribute = rest.substr(0, rest.find(';'));
+      rest.remove_prefix(std::min(attribute.size() + 1, rest.size()));
+      const std::string_view key = trimmed(attribute.substr(0, attribute.find('=')));
+      const std::string_view value = trimmed(attribute.substr(attribute.find('=') + 1));
+      if (same_word(key, "coverage")) call.coverage = number(value, "coverage", kAnyNumber);
+      if (same_word(key, "frac")) call.fraction = number(value, "fraction from 0 to 1", 1);
+    }
+  }
+  return call;
+}
+
+Call CallReader::parse_bed() const {
+  Call call{.contig = first_word(row()[0]),
+            .position = position_in(1),
+            .strand = strand_in(5),
+            .of_mark = names_mark(row()[3])};
+  if (position_in(2) != call.position + 1)
+    lines_.fail(fmt::format(
+        "the call runs from {} to {}, but a site is one base; BED counts from 0 and leaves out the end, so "
+        "the 21st base is 20 to 21",
+        row()[1], row()[2]));
+  // Between spaces, an empty score leaves the strand in its column.
+  if (row().size() == 5 && (row()[4] == "+" || row()[4] == "-"))
+    call.strand = strand_in(4);
+  else
+    call.score = number(row()[4], "score", kAnyNumber);
+  if (format_ == CallFormat::kBedMethyl) {
+    call.coverage = position_in(9);
+    if (const auto percent = number(row()[10], "percentage", 100)) call.fraction = *percent / 100;
+  }
+  return call;
+}
+
+// A name that is no modification's, such as "." or "site7", leaves the choice to the user.
+bool CallReader::names_mark(std::string_view name) const {
+  if (format_ == CallFormat::kBedMethyl) {
+    name = name.substr(0, name.find(','));
+    const bool is_code = name.size() == 1 ? name != "." : is_numeric(name) && parse_number<int>(name);
+    // A base's own letter stands for all its modifications together.
+    if (is_code)
+      return same_word(name, mark_.sam_code) || name == mark_.chebi ||
+             name == std::string_view(&mark_.base, 1);
+  }
+  return is_named(mark_, name) ||
+         (name != "modified_base" &&
+          std::ranges::none_of(kMarks, [&](const Mark& other) { return is_named(other, name); }));
+}
+
+std::uint64_t CallReader::position_in(std::size_t column) const {
+  if (const auto plain = parse_number<std::uint32_t>(row()[column])) return *plain;
+  if (const auto position = parse_position(row()[column])) return *position;
+  lines_.fail(fmt::format("column {} has {}, where {} has a whole number", column + 1, excerpt(row()[column]),
+                          name_of(format_)));
+}
+
+std::optional<Strand> CallReader::strand_in(std::size_t column) const {
+  const std::string_view text = row()[column];
+  if (text == "+") return Strand::kPlus;
+  if (text == "-") return Strand::kMinus;
+  if (is_missing(text) || text == "*" || text == "?") return std::nullopt;
+  lines_.fail(fmt::format("column {} has {}, where {} has the strand: +, - or a dot", column + 1,
+                          excerpt(text), name_of(format_)));
+}
+
+std::optional<double> CallReader::number(std::string_view text, std::string_view what, double most) const {
+  if (is_missing(text)) return std::nullopt;
+  std::optional<double> value = parse_number<double>(text);
+  if (const std::size_t comma = text.find(','); !value && comma != std::string_view::npos) {
+    // A decimal comma, unless it could as well part thousands.
+    if (text.size() - comma != 4 || most != kAnyNumber)
+      value = parse_number<double>(std::string(text).replace(comma, 1, "."));
+  }
+  const bool in_range = value && *value <= most && (*value >= 0 || most == kAnyNumber);
+  if (!in_range)
+    lines_.fail(fmt::format("{} is not a {}; give a plain number, or a dot for none", excerpt(text), what));
+  return value;
+}
+
+}  // namespace sixma

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "data/calls/mark.hpp"
+#include "data/fields.hpp"
+#include "data/line_reader.hpp"
+#include "kernels/packed_stretch.hpp"
+
+namespace sixma {
+
+// A row can look like several formats, and is taken as the last of them.
+enum class CallFormat { kBed, kGff, kBedMethyl };
+
+std::string_view name_of(CallFormat format);
+
+// What one row says of one base. A value that the row leaves out is empty.
+struct Call {
+  std::string_view contig;     // Lasts until the next row is read.
+  std::uint64_t position = 0;  // 0-based.
+  std::optional<Strand> strand{};
+  bool of_mark = true;  // False for another modification, or one that the caller could not name.
+  std::optional<double> score{};
+  std::optional<double> coverage{};
+  std::optional<double> fraction{};  // From 0 to 1.
+};
+
+// PacBio's modifications.gff, modkit's bedMethyl or BED, told apart by the first row. Rows may come in any
+// order.
+class CallReader {
+ public:
+  // A file without rows is an error.
+  CallReader(const Input& input, Mark mark);
+
+  CallFormat format() const { return format_; }
+  // Empty after the last.
+  std::optional<Call> next();
+  const LineReader& lines() const { return lines_; }
+
+ private:
+  bool read_row();
+  std::optional<CallFormat> split(std::string_view line);
+  bool is_comment(std::string_view line) const;
+  bool looks_like_row() const;
+
+  Call parse_gff() const;
+  Call parse_bed() const;
+  bool names_mark(std::string_view name) const;
+  std::uint64_t position_in(std::size_t column) const;
+  std::optional<Strand> strand_in(std::size_t column) const;
+  std::optional<double> number(std::string_view text, std::string_view what, double most) const;
+  const Fields& row() const { return splits_[separator_]; }
+
+  LineReader lines_;
+  Mark mark_;
+  std::array<Fields, 4> splits_{Fields('\t'), Fields(kBlanks), Fields(','), Fields(';')};
+  std::size_t separator_ = 0;
+  CallFormat format_ = CallFormat::kBed;
+  std::set<std::string, std::less<>> titles_;  // They come again where files were joined.
+  bool started_ = false;
+  bool row_waits_ = false;
+};
+
+}  // namespace sixma
