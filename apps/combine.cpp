@@ -47,9 +47,14 @@ class Combine final : public Command {
             own.length, own.centre, names_.front(), first.length, first.centre));
     }
     StoredModel combined = combine(models, weights_);
-    combined.card.provenance = {
-        {"command", fmt::format("{} --weights {}", command, fmt::join(weights_, ","))},
-        {"made with", version()}};
+    Facts& provenance = combined.card.provenance;
+    for (std::size_t m = 0; m < models.size(); ++m) {
+      for (const auto& [name, value] : models[m].card.provenance)
+        if (name == "trained on" || name.ends_with("command"))
+          provenance.emplace_back(fmt::format("model {} {}", m + 1, name), value);
+    }
+    provenance.emplace_back("command", fmt::format("{} --weights {}", command, fmt::join(weights_, ",")));
+    provenance.emplace_back("made with", version());
     if (combined.card.held_out.scores.empty())
       Console(quiet_).note(
           "the models hold out no common set of windows, so the result has no held-out scores");

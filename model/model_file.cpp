@@ -27,6 +27,7 @@ TensorFile store_card(const Card& card) {
   }
   file.set<float>("held_out.scores", card.held_out.scores);
   file.set<std::uint8_t>("held_out.labels", card.held_out.labels);
+  if (!card.held_out.rows.empty()) file.set<std::uint32_t>("held_out.rows", card.held_out.rows);
   const Metrics metrics = measure(card.held_out.scores, card.held_out.labels);
   for (const MetricField& field : kMetricFields) {
     if (const auto value = metrics.*field.value)
@@ -46,7 +47,10 @@ Card load_card(const TensorFile& file) {
   }
   card.held_out.scores = file.get<float>("held_out.scores");
   card.held_out.labels = file.get<std::uint8_t>("held_out.labels", {card.held_out.scores.size()});
-  if (std::ranges::any_of(card.held_out.scores, [](float score) { return score < 0 || score > 1; }) ||
+  if (file.has("held_out.rows"))
+    card.held_out.rows = file.get<std::uint32_t>("held_out.rows", {card.held_out.scores.size()});
+  if (!std::ranges::is_sorted(card.held_out.rows) ||
+      std::ranges::any_of(card.held_out.scores, [](float score) { return score < 0 || score > 1; }) ||
       std::ranges::any_of(card.held_out.labels, [](std::uint8_t label) { return label > 1; })) {
     throw std::runtime_error("its held-out scores are damaged");
   }

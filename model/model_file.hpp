@@ -17,6 +17,8 @@ inline constexpr int kModelFormat = 1;
 struct HeldOut {
   std::vector<float> scores{};
   std::vector<std::uint8_t> labels{};
+  std::vector<std::uint32_t>
+      rows{};  // Rising, in the data set that the card has the checksum of. Empty if unknown.
 };
 
 struct Card {

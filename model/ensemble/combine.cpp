@@ -8,11 +8,34 @@
 namespace sixma {
 namespace {
 
-// The same data with the same part trained on leaves the same part held out.
-bool held_out_alike(const Card& a, const Card& b) {
-  const auto checksum = std::ranges::find(a.provenance, "data checksum", &Facts::value_type::first);
-  return checksum != a.provenance.end() && std::ranges::find(b.provenance, *checksum) != b.provenance.end() &&
-         a.held_out.labels == b.held_out.labels && a.sketch == b.sketch;
+std::string checksum_of(const Card& card) {
+  const auto line = std::ranges::find(card.provenance, "data checksum", &Facts::value_type::first);
+  return line == card.provenance.end() ? "" : line->second;
+}
+
+// A fine-tuned model holds out fewer than its twin from scratch: those that its ancestor saw are left out.
+HeldOut held_out_by_all(std::span<const StoredModel> models, std::span<const double> weights) {
+  const Card& first = models.front().card;
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  HeldOut common;
+  if (!std::ranges::all_of(
+          models, [&](const StoredModel& stored) { return checksum_of(stored.card) == checksum_of(first); }))
+    return common;
+  for (std::size_t i = 0; i < first.held_out.rows.size(); ++i) {
+    double sum = 0;
+    std::size_t m = 0;
+    for (; m < models.size(); ++m) {
+      const HeldOut& own = models[m].card.held_out;
+      const auto found = std::ranges::equal_range(own.rows, first.held_out.rows[i]);
+      if (found.empty()) break;
+      sum += weights[m] * own.scores[found.begin() - own.rows.begin()];
+    }
+    if (m < models.size()) continue;
+    common.scores.push_back(static_cast<float>(sum / total));
+    common.labels.push_back(first.held_out.labels[i]);
+    common.rows.push_back(first.held_out.rows[i]);
+  }
+  return common;
 }
 
 }  // namespace
@@ -24,20 +47,10 @@ StoredModel combine(std::span<const StoredModel> models, std::span<const double>
     members.push_back({stored.model, weights[members.size()]});
     card.sketch.merge(stored.card.sketch);
   }
-  const ModelPointer ensemble = std::make_shared<Ensemble>(members);
-
-  const Card& first = models.front().card;
-  if (std::ranges::all_of(models,
-                          [&](const StoredModel& stored) { return held_out_alike(first, stored.card); })) {
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    card.held_out = first.held_out;
-    for (std::size_t i = 0; i < card.held_out.scores.size(); ++i) {
-      double sum = 0;
-      for (std::size_t m = 0; m < models.size(); ++m) sum += weights[m] * models[m].card.held_out.scores[i];
-      card.held_out.scores[i] = sum / total;
-    }
-  }
-  return {ensemble, std::move(card)};
+  card.held_out = held_out_by_all(models, weights);
+  if (!card.held_out.rows.empty())
+    card.provenance.emplace_back("data checksum", checksum_of(models.front().card));
+  return {std::make_shared<Ensemble>(members), std::move(card)};
 }
 
 }  // namespace sixma

@@ -39,7 +39,7 @@ HeldOut score_unseen(Predictor& predictor, const Dataset& data, Rows test, const
         "{} of the {} held-out windows are not reported on, as the model of --init was trained on them",
         test.size() - unseen.size(), test.size()));
   }
-  return {predictor.score(data.windows.select(unseen).span()), select_rows(data.labels, unseen)};
+  return {predictor.score(data.windows.select(unseen).span()), select_rows(data.labels, unseen), unseen};
 }
 
 }  // namespace

@@ -117,7 +117,16 @@ TEST_CASE("a combined model has seen what any member saw, and keeps only held-ou
   CHECK(alike.card.held_out.scores.back() == doctest::Approx(direct.back()));
 
   const StoredModel unlike = combine(std::span(models).last(2), weights);
-  CHECK(unlike.card.held_out.scores.empty());
+  std::vector<std::uint32_t> common;
+  std::ranges::set_intersection(hold_out(data, 0.2, 1).test, hold_out(data, 0.2, 2).test,
+                                std::back_inserter(common));
+  REQUIRE(!common.empty());
+  CHECK(parse_model(serialize(unlike)).card.held_out.rows == common);
+  CHECK(unlike.card.held_out.scores.back() ==
+        doctest::Approx(score_windows(*unlike.model, compute, data.windows.select(common)).scores.back()));
+  std::vector of_other_data{models[0], models[1]};
+  of_other_data[1].card.provenance = {{"data checksum", "0"}};
+  CHECK(combine(of_other_data, weights).card.held_out.scores.empty());
   CHECK(std::ranges::count(unlike.card.sketch.seen(data.windows), 1) >
         std::ranges::count(alike.card.sketch.seen(data.windows), 1));
 }
