@@ -27,7 +27,7 @@ std::string card_text(const StoredModel& stored) {
   return aligned(facts);
 }
 
-const std::string& model_path(const std::string& path) {
+std::string model_path(const std::string& path) {
   if (std::ranges::count(bundled_model_names(), path) > 0) {
     throw UsageError(fmt::format("-o {0}: that name means a bundled model; try {0}.safetensors", path));
   }

@@ -10,6 +10,6 @@ namespace sixma {
 std::string card_text(const StoredModel& stored);
 
 // `path`, unless a model written there could not be opened again by that name.
-const std::string& model_path(const std::string& path);
+std::string model_path(const std::string& path);
 
 }  // namespace sixma

@@ -1,5 +1,6 @@
 #include "engine/cpu/table_ops.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace sixma::cpu {
@@ -12,7 +13,13 @@ class CpuTableOps final : public TableOps {
   }
 
   void look_up(const KmerTable& table, WindowSpan windows, Matrix logits) override {
-    for (int i = 0; i < logits.columns; ++i) table.look_up(windows.words[i], &logits.at(0, i), logits.pitch);
+    constexpr int kAhead = 2;  // Nearly every term misses the cache.
+    for (int i = 0; i < logits.columns; ++i) {
+      const BasePlanes later = windows.words[std::min(i + kAhead, logits.columns - 1)];
+      for (int column = 0; column < table.columns; ++column)
+        __builtin_prefetch(table.cell(kmer_at(later, column, table.k), column));
+      table.look_up(windows.words[i], &logits.at(0, i), logits.pitch);
+    }
   }
 
   int list_sites(const PackedStretch& stretch, std::size_t first_word, int words,

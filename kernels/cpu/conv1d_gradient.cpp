@@ -48,8 +48,9 @@ HWY_INLINE int add_blocks(D d, const Group& group, int channel, float* gradient,
         for (std::uint64_t bits = *mask; bits != 0; bits &= bits - 1) {
           const std::size_t p = std::countr_zero(bits);
           const auto value = hn::Set(d, x[p * in]);
+          const float* row = dy + p * out;
           for (int v = 0; v < Vectors; ++v)
-            sums[v] = hn::MulAdd(value, hn::LoadU(d, dy + p * out + v * lanes), sums[v]);
+            sums[v] = hn::MulAdd(value, hn::LoadU(d, row + v * lanes), sums[v]);
         }
       }
     }
