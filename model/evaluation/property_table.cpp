@@ -31,7 +31,13 @@ Grid split_lines(const std::vector<std::string>& lines, char separator) {
   Fields fields(separator);
   std::size_t width = 0;
   for (std::size_t line = 0; line < lines.size(); ++line) {
-    if (!fields.split(lines[line]) || fields.empty()) continue;
+    std::string text = lines[line];
+    // A quote left open must not hide the row.
+    if (!fields.split(text)) {
+      std::erase(text, '"');
+      fields.split(text);
+    }
+    if (fields.empty()) continue;
     std::vector<Cell>& row = grid.emplace_back();
     for (const std::string_view field : fields) row.push_back({std::string(field), line + 1});
     width = std::max(width, std::min<std::size_t>(row.size(), 2 * kMostProperties));
@@ -47,38 +53,53 @@ Grid transposed(const Grid& grid) {
   return columns;
 }
 
-// Where each dimer's name is, if the row has each just once.
-std::optional<std::array<std::size_t, kDimers>> find_dimers(const std::vector<Cell>& row) {
-  std::array<std::size_t, kDimers> places{};
+struct Header {
+  std::array<std::size_t, kDimers> dimers{};
+  std::optional<std::size_t> name{};
+};
+
+// A header names each dimer just once.
+std::optional<Header> as_header(const std::vector<Cell>& row) {
+  std::vector<std::string> titles(row.size());
+  std::ranges::transform(row, titles.begin(), lower_case, &Cell::text);
+  Header header;
   for (int dimer = 0; dimer < kDimers; ++dimer) {
-    const auto names_it = [name = lower_case(dimer_name(dimer))](const Cell& cell) {
-      return cell.text.size() == 2 && lower_case(cell.text) == name;
-    };
-    if (std::ranges::count_if(row, names_it) != 1) return std::nullopt;
-    places[dimer] = std::ranges::find_if(row, names_it) - row.begin();
+    const std::string name = lower_case(dimer_name(dimer));
+    if (std::ranges::count(titles, name) != 1) return std::nullopt;
+    header.dimers[dimer] = std::ranges::find(titles, name) - titles.begin();
   }
-  return places;
+  // In a table with a row for each dimer, the properties' names are in line with "dimer".
+  constexpr std::array kNameTitles{"property", "name", "dimer", "dinucleotide"};
+  if (const auto found = std::ranges::find_first_of(titles, kNameTitles); found != titles.end())
+    header.name = found - titles.begin();
+  return header;
 }
 
-// The last text before the first value that is not a number, such as a row's index.
-std::string name_in(const std::vector<Cell>& row, std::size_t first_value) {
-  for (std::size_t column = first_value; column-- > 0;)
-    if (!row[column].text.empty() && row[column].text != "NA" && !parse_number<double>(row[column].text))
-      return row[column].text;
+// Without a column of names, the last text before the values that is not a number, such as a row's index.
+std::string name_in(const std::vector<Cell>& row, const Header& header) {
+  if (header.name) return row[*header.name].text;
+  for (std::size_t column = std::ranges::min(header.dimers); column-- > 0;)
+    if (!row[column].text.empty() && !parse_number<double>(row[column].text)) return row[column].text;
   return {};
 }
 
-Property parse_property(const std::vector<Cell>& row, const std::array<std::size_t, kDimers>& places,
-                        std::size_t number, char separator, const LineReader& file) {
-  Property property{.name = name_in(row, std::ranges::min(places))};
+std::optional<double> parse_value(std::string text, char separator) {
+  // Tables copied from papers have a typeset minus, and spreadsheets that write semicolons a decimal comma.
+  constexpr std::string_view kTypesetMinus = "\u2212";
+  if (text.starts_with(kTypesetMinus)) text = '-' + text.substr(kTypesetMinus.size());
+  if (separator == ';') std::ranges::replace(text, ',', '.');
+  return parse_number<double>(text);
+}
+
+Property parse_property(const std::vector<Cell>& row, const Header& header, std::size_t number,
+                        char separator, const LineReader& file) {
+  constexpr double kLargestValue = 1e100;
+  Property property{.name = name_in(row, header)};
   if (property.name.empty()) property.name = fmt::format("property {}", number);
   for (int dimer = 0; dimer < kDimers; ++dimer) {
-    const Cell& cell = row[places[dimer]];
-    std::string digits = cell.text;
-    // Spreadsheets that part fields by semicolons write decimal commas.
-    if (separator == ';') std::ranges::replace(digits, ',', '.');
-    const std::optional<double> value = parse_number<double>(digits);
-    if (!value || !std::isfinite(*value * *value))
+    const Cell& cell = row[header.dimers[dimer]];
+    const std::optional<double> value = parse_value(cell.text, separator);
+    if (!value || std::isnan(*value) || std::abs(*value) > kLargestValue)
       file.fail_at(cell.line, fmt::format("the {} value of {} is {}; write a number such as -1.25",
                                           dimer_name(dimer), excerpt(property.name), excerpt(cell.text)));
     property.values[dimer] = *value;
@@ -93,13 +114,13 @@ Property parse_property(const std::vector<Cell>& row, const std::array<std::size
 // Empty unless a row of `grid` names the dimers.
 std::vector<Property> parse_rows(const Grid& grid, char separator, const LineReader& file) {
   std::vector<Property> properties;
-  std::optional<std::array<std::size_t, kDimers>> places;
+  std::optional<Header> header;
   for (const std::vector<Cell>& row : grid) {
-    if (const auto header = find_dimers(row))
-      places = header;
-    else if (places &&
-             std::ranges::any_of(*places, [&](std::size_t place) { return !row[place].text.empty(); }))
-      properties.push_back(parse_property(row, *places, properties.size() + 1, separator, file));
+    if (const std::optional<Header> found = as_header(row))
+      header = found;
+    else if (header && std::ranges::any_of(header->dimers,
+                                           [&](std::size_t column) { return !row[column].text.empty(); }))
+      properties.push_back(parse_property(row, *header, properties.size() + 1, separator, file));
   }
   return properties;
 }

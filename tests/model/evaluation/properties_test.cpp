@@ -32,10 +32,11 @@ TEST_CASE("property tables are read in either orientation, as spreadsheets save 
     by_dimer += fmt::format("{},{}\n", dimer_name(dimer), half(dimer));
   const TempDir folder;
   for (const std::string& text :
-       {"property\tmcc" + cells('\t', dimer_name) + "minor groove\t0.4" + cells('\t', half),
+       {"property\tmcc" + cells('\t', dimer_name) + "minor groove\tn/a" + cells('\t', half),
         "My table\n\nname" + cells(';', dimer_name) + ";;\nminor groove" +
             cells(';', [](int dimer) { return fmt::format("{},5", dimer); }),
-        by_dimer, "A title\n" + by_dimer}) {
+        "name" + cells(',', dimer_name) + "\"minor groove" + cells(',', half), by_dimer,
+        "A title\n" + by_dimer}) {
     CAPTURE(text);
     const std::vector<Property> read = read_properties(folder.write("table", text));
     REQUIRE(read.size() == 1);
