@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace sixma {
+namespace {
+
+// Rounded weights can add up to a little over 1.
+void add_share(float& mean, float weight, float value) { mean = std::min(1.0F, mean + weight * value); }
+
+}  // namespace
 
 EnsemblePredictor::EnsemblePredictor(std::span<const Member> members, const Compute& compute,
                                      std::size_t job_windows) {
@@ -37,16 +43,27 @@ void EnsemblePredictor::score_into(WindowSpan windows, std::span<float> scores,
     part_confidences_.resize(windows.count * width);
     part.predictor->score_into(windows, part_scores_, part_confidences_);
     for (std::size_t i = 0; i < windows.count; ++i) {
-      // Rounded weights can add up to a little over 1.
-      scores[i] = std::min(1.0F, scores[i] + part.weight * part_scores_[i]);
+      add_share(scores[i], part.weight, part_scores_[i]);
       for (std::size_t own = 0; own < width; ++own) {
         const std::size_t column = part.columns[own];
-        float& mean = confidences[i * names_.size() + column];
-        mean =
-            std::min(1.0F, mean + part.weight / column_weights_[column] * part_confidences_[i * width + own]);
+        add_share(confidences[i * names_.size() + column], part.weight / column_weights_[column],
+                  part_confidences_[i * width + own]);
       }
     }
   }
+}
+
+// Each member scans in its own fastest way. At threshold 0 they all list the same sites.
+void EnsemblePredictor::scan(const PackedStretch& stretch, float threshold, std::vector<SiteCall>& calls) {
+  calls.clear();
+  for (const Part& part : parts_) {
+    part.predictor->scan(stretch, 0, part_calls_);
+    if (calls.empty())
+      for (const SiteCall& site : part_calls_) calls.push_back({site.offset, site.strand});
+    for (std::size_t i = 0; i < calls.size(); ++i)
+      add_share(calls[i].score, part.weight, part_calls_.at(i).score);
+  }
+  std::erase_if(calls, [&](const SiteCall& call) { return call.score < threshold; });
 }
 
 }  // namespace sixma

@@ -15,6 +15,7 @@ class EnsemblePredictor final : public Predictor {
   std::string method() const override;
   std::vector<std::string> confidence_names() const override { return names_; }
   void score_into(WindowSpan windows, std::span<float> scores, std::span<float> confidences) override;
+  void scan(const PackedStretch& stretch, float threshold, std::vector<SiteCall>& calls) override;
 
  private:
   struct Part {
@@ -28,6 +29,7 @@ class EnsemblePredictor final : public Predictor {
   std::vector<float> column_weights_;  // Of the members that have each confidence.
   std::vector<float> part_scores_;
   std::vector<float> part_confidences_;
+  std::vector<SiteCall> part_calls_;
 };
 
 }  // namespace sixma
