@@ -14,6 +14,13 @@
 namespace sixma {
 namespace {
 
+Assessment baseline(const Dataset& data, const FoldPlan& plan, const Compute& compute) {
+  Progress silent;
+  const Compute quiet{compute.backend, silent};
+  const auto markov = make_learner({.architecture = "markov"}, data, quiet);
+  return assess_folds(data, plan, run_folds(*markov, data, plan, quiet));
+}
+
 class CrossValidate final : public Command {
  public:
   void declare(CommandLine& line) override {
@@ -47,6 +54,7 @@ class CrossValidate final : public Command {
 
     const Tests tests = pool_folds(data, plan, results, training_.init_card.sketch);
     Evaluation evaluation = evaluate_folds(data, plan, results, tests);
+    evaluation.baseline = baseline(data, plan, compute);
     const Facts facts{
         {"folds", plan.describe()}, {"recipe", recipe}, {"seed", std::to_string(training_.seed)}};
     files.write(fmt::format("Cross-validation of {}: {}", training_.options.architecture, plan.describe()),

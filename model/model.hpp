@@ -4,6 +4,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "data/windows.hpp"
 #include "engine/backend.hpp"
@@ -36,7 +37,9 @@ class Model {
   virtual WindowShape shape() const = 0;
   // Lines for the model's card.
   virtual Facts describe() const = 0;
-  // All that its entry in architectures.cpp needs to load it, besides the two facts above.
+  // What each of its predictor's confidences is multiplied by in the logit; empty if there is no such sum.
+  virtual std::vector<float> confidence_weights() const { return {}; }
+  // All that its entry in architectures.cpp needs to load it, besides its architecture and shape.
   virtual TensorFile store() const = 0;
   // `job_windows` is about how many windows the whole job has, which settles Scorer::kAuto.
   virtual std::unique_ptr<Predictor> predictor(const Compute& compute, std::size_t job_windows) const = 0;

@@ -145,7 +145,7 @@ std::string comparison_page(const Contest& contest, const Provenance& provenance
   for (int colour = 0; const StoredRun& run : contest.runs) {
     const Mark mark = colour % 2 == 0 ? Mark::kLine : Mark::kDashes;
     roc.series.push_back(
-        {fmt::format("{} {:.4f}", run.name, run.pooled.auroc.value_or(0)), run.roc, colour, mark});
+        {fmt::format("{} (area {:.4f})", run.name, run.pooled.auroc.value_or(0)), run.roc, colour, mark});
     Series& series = by_fold.series.emplace_back(Series{run.name, {}, colour++, mark});
     for (const Metrics& fold : run.folds)
       series.points.push_back({series.points.size() + 1.0, (fold.*field.value).value_or(0)});

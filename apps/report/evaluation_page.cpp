@@ -35,7 +35,7 @@ Figure draw_curves(Plot plot, const Evaluation& evaluation, Curve Assessment::* 
           {&fold == evaluation.folds.data() ? "each fold" : "", fold.*curve, kFoldColour, Mark::kThinLine});
   const auto add = [&](std::string_view name, const Assessment& assessment, int colour, Mark mark) {
     if (const std::optional<double>& value = assessment.metrics.*area)
-      plot.series.push_back({fmt::format("{} {:.4f}", name, *value), assessment.*curve, colour, mark});
+      plot.series.push_back({fmt::format("{} (area {:.4f})", name, *value), assessment.*curve, colour, mark});
   };
   add("all", evaluation.all, kModelColour, Mark::kLine);
   if (evaluation.unseen) add("unseen", *evaluation.unseen, kUnseenColour, Mark::kDashes);
@@ -74,16 +74,25 @@ Figure draw_losses(std::span<const std::vector<float>> fits) {
 
 void add_confidences(Page& page, std::span<const Distribution> confidences, const Metrics& metrics) {
   page.heading("Branch confidences");
-  page.paragraph(
-      "The share of each class with a low, medium or high confidence, in thirds of the range. Where a "
-      "model gives a branch a negative weight, a high confidence argues against a site.");
-  Table table{.header = {"branch", "class", "low", "medium", "high"}};
+  std::string text = "The share of each class with a low, medium or high confidence, in thirds of the range.";
+  Table table{.header = {"branch", "class", "low", "medium", "high", "mean"}};
+  if (confidences.front().weight) {
+    text +=
+        " Weight × mean is what the branch adds to the logit, so with a negative weight a high confidence "
+        "argues against a site.";
+    table.header.insert(table.header.end(), {"weight", "weight × mean"});
+  }
+  page.paragraph(text);
   for (const Distribution& confidence : confidences)
     for (const int label : {1, 0}) {
       if (!has_class(metrics, label)) continue;
-      table.rows.push_back({confidence.name, label == 1 ? "positives" : "negatives"});
-      for (const double share : confidence.thirds(label))
-        table.rows.back().push_back(fmt::format("{:.1f}%", 100 * share));
+      std::vector<std::string> row{confidence.name, label == 1 ? "positives" : "negatives"};
+      for (const double share : confidence.thirds(label)) row.push_back(fmt::format("{:.1f}%", 100 * share));
+      row.push_back(fmt::format("{:.3f}", confidence.means[label]));
+      if (const std::optional<double> weight = confidence.weight)
+        row.insert(row.end(), {fmt::format("{:+.2f}", *weight),
+                               fmt::format("{:+.2f}", *weight * confidence.means[label])});
+      table.rows.push_back(std::move(row));
     }
   page.table(table);
   for (const Distribution& confidence : confidences)

@@ -7,7 +7,7 @@
 namespace sixma {
 
 void write_scores(OutputFile& file, char separator, const Dataset& data, const Tests& tests) {
-  const auto& [scores, names, confidences] = tests.scored;
+  const auto& [scores, names, confidences, weights] = tests.scored;
   std::vector<std::string> header{"sequence", "label", "score", "leaked"};
   if (!tests.folds.empty()) header.insert(header.begin() + 2, {"repeat", "fold"});
   header.insert(header.end(), names.begin(), names.end());

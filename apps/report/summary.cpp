@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "apps/console.hpp"
 #include "data/text.hpp"
 
 namespace sixma {
@@ -42,7 +43,7 @@ Table metrics_table(const Evaluation& evaluation) {
   for (const MetricField& field : kMetricFields) table.rows.push_back({field.title});
   table.rows.push_back({"test windows"});
 
-  add_values(table, "all", evaluation.all.metrics);
+  add_values(table, evaluation.unseen ? "all" : "value", evaluation.all.metrics);
   add_intervals(table, evaluation.all.intervals);
   if (fold_spread(evaluation, kMetricFields[0]) && evaluation.folds.size() <= kMostFoldsShown)
     add_column(table, "fold SD", "", [&](std::size_t f) {
@@ -60,8 +61,8 @@ Table metrics_table(const Evaluation& evaluation) {
 Facts audit_facts(const Evaluation& evaluation) {
   const Metrics& all = evaluation.all.metrics;
   const Audit& audit = evaluation.audit;
-  Facts facts{{"positive, negative",
-               fmt::format("{}, {}", with_commas(all.positives), with_commas(all.n - all.positives))},
+  Facts facts{{"classes", fmt::format("{} positive and {} negative", with_commas(all.positives),
+                                      with_commas(all.n - all.positives))},
               {"records skipped", with_commas(evaluation.skipped)},
               {"duplicate windows", with_commas(audit.duplicates)},
               {"sequences in both classes", with_commas(audit.in_both_classes)}};
@@ -87,9 +88,7 @@ std::optional<std::string> leak_warning(const Evaluation& evaluation) {
 }
 
 std::string to_text(const Evaluation& evaluation) {
-  std::string text = to_text(metrics_table(evaluation)) + '\n';
-  for (const auto& [name, value] : audit_facts(evaluation)) text += fmt::format("{:<28}{}\n", name, value);
-  return text;
+  return to_text(metrics_table(evaluation)) + '\n' + aligned(audit_facts(evaluation));
 }
 
 }  // namespace sixma

@@ -21,6 +21,7 @@ std::string to_text(const Table& table) {
     text += fmt::format("{:<{}}", cells.at(0), widths[0]);
     for (std::size_t column = 1; column < cells.size(); ++column)
       text += fmt::format("  {:>{}}", cells[column], widths[column]);
+    text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
   }
   return text;

@@ -41,6 +41,11 @@ Coordinator CnnModel::coordinator() const {
   return unit;
 }
 
+std::vector<float> CnnModel::confidence_weights() const {
+  const Coordinator unit = coordinator();
+  return {unit.weights, unit.weights + unit.branches};
+}
+
 Facts CnnModel::describe() const {
   const Coordinator unit = coordinator();
   Facts facts = design_.describe();

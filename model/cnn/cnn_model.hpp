@@ -25,6 +25,7 @@ class CnnModel final : public NeuralModel {
   std::string architecture() const override { return "cnn"; }
   WindowShape shape() const override { return design_.shape; }
   Facts describe() const override;
+  std::vector<float> confidence_weights() const override;
   TensorFile store() const override;
   std::unique_ptr<Predictor> predictor(const Compute& compute, std::size_t job_windows) const override;
 

@@ -30,6 +30,12 @@ Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const Fold
   const std::vector<std::uint8_t> seen = inherited.seen(data.windows);
   Tests tests{.scored = {.confidence_names = results.front().scored.confidence_names},
               .history_known = inherited.complete()};
+  std::vector<float>& weights = tests.scored.confidence_weights;
+  weights.resize(results.front().scored.confidence_weights.size());
+  for (const FoldResult& result : results)
+    for (std::size_t i = 0; i < weights.size(); ++i)
+      weights[i] += result.scored.confidence_weights.at(i) / results.size();
+
   const std::size_t width = tests.scored.confidence_names.size();
   std::vector<std::size_t> taken(results.size());
   for (std::size_t repeat = 0; repeat < plan.repeats(); ++repeat)
@@ -46,6 +52,13 @@ Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const Fold
       tests.folds.push_back(fold);
     }
   return tests;
+}
+
+Assessment assess_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results) {
+  const std::vector<float> scores = pool_folds(data, plan, results, {}).scored.scores;
+  std::vector<std::uint8_t> labels(scores.size());
+  for (std::size_t test = 0; test < labels.size(); ++test) labels[test] = data.labels[test % data.size()];
+  return assess(scores, labels, {});
 }
 
 Evaluation evaluate_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,

@@ -28,6 +28,9 @@ std::vector<FoldResult> run_folds(const Learner& learner, const Dataset& data, c
 Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,
                  const Sketch& inherited);
 
+// Just the pooled metrics and curves.
+Assessment assess_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results);
+
 // Pooled over the folds, and each fold alone. `tests` is `results` pooled.
 Evaluation evaluate_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,
                           const Tests& tests);

@@ -40,10 +40,14 @@ Distribution distribute(std::string name, std::span<const float> values, std::si
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const int bin = static_cast<int>(std::ceil(values[first + i * stride] * Distribution::kBins)) - 1;
     ++distribution.shares[labels[i]][std::clamp(bin, 0, Distribution::kBins - 1)];
+    distribution.means[labels[i]] += values[first + i * stride];
     ++totals[labels[i]];
   }
-  for (const int label : {0, 1})
-    for (double& share : distribution.shares[label]) share /= std::max(totals[label], 1.0);
+  for (const int label : {0, 1}) {
+    const double total = std::max(totals[label], 1.0);
+    distribution.means[label] /= total;
+    for (double& share : distribution.shares[label]) share /= total;
+  }
   return distribution;
 }
 
@@ -59,7 +63,8 @@ std::vector<Value> repeat_to(std::size_t size, std::span<const Value> values) {
 Scored score_windows(const Model& model, const Compute& compute, const Windows& windows) {
   const std::unique_ptr<Predictor> predictor = model.predictor(compute, windows.size());
   Scored scored{.scores = std::vector<float>(windows.size()),
-                .confidence_names = predictor->confidence_names()};
+                .confidence_names = predictor->confidence_names(),
+                .confidence_weights = model.confidence_weights()};
   scored.confidences.resize(windows.size() * scored.confidence_names.size());
   predictor->score_into(windows.span(), scored.scores, scored.confidences);
   return scored;
@@ -93,7 +98,7 @@ Evaluation evaluate(const Dataset& data, const Tests& tests) {
 }
 
 Evaluation evaluate(const Dataset& data, std::span<const std::uint32_t> groups, const Tests& tests) {
-  const auto& [scores, confidence_names, confidences] = tests.scored;
+  const auto& [scores, confidence_names, confidences, weights] = tests.scored;
   const std::vector<std::uint8_t> labels = repeat_to(scores.size(), std::span(data.labels));
   const std::vector<std::uint32_t> test_groups = repeat_to(scores.size(), groups);
   Evaluation result{.all = assess(scores, labels, test_groups),
@@ -118,6 +123,7 @@ Evaluation evaluate(const Dataset& data, std::span<const std::uint32_t> groups, 
   for (std::size_t i = 0; i < confidence_names.size(); ++i)
     result.distributions.push_back(
         distribute(confidence_names[i], confidences, i, confidence_names.size(), labels));
+  for (std::size_t i = 0; i < weights.size(); ++i) result.distributions.at(i + 1).weight = weights[i];
   return result;
 }
 

@@ -17,7 +17,8 @@ namespace sixma {
 struct Scored {
   std::vector<float> scores;
   std::vector<std::string> confidence_names{};
-  std::vector<float> confidences{};  // [window][name]
+  std::vector<float> confidences{};         // [window][name]
+  std::vector<float> confidence_weights{};  // The model's, or their mean over folds.
 };
 
 Scored score_windows(const Model& model, const Compute& compute, const Windows& windows);
@@ -39,6 +40,8 @@ struct Distribution {
 
   std::string name;
   std::array<std::array<double, kBins>, 2> shares{};  // [label][bin], of the windows with that label.
+  std::array<double, 2> means{};                      // [label]
+  std::optional<double> weight{};                     // A confidence's, in the logit.
 
   // Of the windows with `label`, the shares that are low, medium and high.
   std::array<double, 3> thirds(int label) const;

@@ -69,18 +69,21 @@ TEST_CASE_FIXTURE(Study, "cv learns a planted signal and writes the same bytes w
   const json result = json::parse(folder.read("1.json"));
   CHECK(result["accuracy"] > 0.9);
   CHECK(result["folds"].size() == 3);
+  CHECK(result["baseline"]["auroc"] ==
+        json::parse(must("cv --labelled data.csv --folds 3 --arch markov --json -"))["auroc"]);
   CHECK(result["folds"][2]["positives"] == 20);
   CHECK(split(folder.read("1.tsv"), '\n').size() == 121);
   CHECK(folder.read("1.tsv").starts_with("sequence\tlabel\trepeat\tfold\tscore\tleaked\tdimer\n"));
-  for (const char* part : {"each fold", "Precision and recall", "Learning curves", "Leak audit", "--folds 3"})
+  for (const char* part : {"weight × mean", "each fold", "Markov", "Precision and recall", "Learning curves",
+                           "Leak audit", "--folds 3"})
     CHECK_MESSAGE(contains(folder.read("2.html"), part), part);
 }
 
 TEST_CASE_FIXTURE(Study, "shuffled labels give chance accuracy for every architecture") {
   Dataset data = planted_data(150, 4, {.length = 21});
   Random(1).shuffle(data.labels);
-  // Copies make any leak between the folds show.
   folder.write("shuffled.csv", as_table(data));
+  // The file is given twice, so that any leak between folds shows.
   for (const std::string& name : architecture_names()) {
     CAPTURE(name);
     const bool network = name == "cnn" || name == "attention";
@@ -127,7 +130,7 @@ TEST_CASE_FIXTURE(Study, "the card's command repeats a training with every optio
   CHECK(json::parse(must("evaluate -m first --labelled data.csv --json -"))["audit"]["seen_by_model"] == 89);
 }
 
-TEST_CASE_FIXTURE(Study, "a weighted ensemble of branches can be trained and combined") {
+TEST_CASE_FIXTURE(Study, "a weighted ensemble of branches can be trained, combined and scanned with") {
   const std::string card = must(
       "train --labelled data.csv --epochs 6 --batch 16 --branches dimer,monomer --ensemble branches -o two");
   CHECK(contains(card, "branches: monomer"));
@@ -137,6 +140,18 @@ TEST_CASE_FIXTURE(Study, "a weighted ensemble of branches can be trained and com
   const json result = json::parse(must("evaluate -m three --labelled data.csv --json -"));
   CHECK(result["audit"]["seen_by_model"] == 120);
   CHECK(result["confidence_thirds"].size() == 2);
+
+  std::mt19937 random(1);
+  const std::string contig = random_letters(random, 300);
+  std::string windows;
+  for (const PlainSite& site : plain_sites(contig, 21)) windows += site.window + "\n";
+  folder.write("genome.fa", fasta_record("chr1", contig));
+  folder.write("windows.txt", windows);
+  const std::string scanned =
+      run(folder, "sixma scan -m three --scorer layers --threshold 0.5 genome.fa | cut -f7").out;
+  CHECK_FALSE(scanned.empty());
+  CHECK(scanned ==
+        run(folder, "sixma predict -m three --scorer layers windows.txt | grep positive | cut -f3").out);
   CHECK(sixma("combine one two --weights 1 -o four").status == 2);
 }
 
