@@ -49,7 +49,7 @@ class CrossValidate final : public Command {
     const auto learner = make_learner(training_.options, data, compute);
     const std::string recipe = learner->recipe(plan.split(0).train.size()) + " " + training_.words();
     runtime.console().note(
-        fmt::format("{} windows in {}: {}", with_commas(data.size()), plan.describe(), recipe));
+        fmt::format("{} windows, {}: {}", with_commas(data.size()), plan.describe(), recipe));
     const std::vector<FoldResult> results = run_folds(*learner, data, plan, compute);
 
     const Tests tests = pool_folds(data, plan, results, training_.init_card.sketch);

@@ -139,7 +139,7 @@ std::string comparison_page(const Contest& contest, const Provenance& provenance
   const MetricField& field = field_named(contest.comparisons.front().metric);
   Plot roc = roc_plot();
   Plot by_fold{.title = fmt::format("{} by fold", field.title),
-               .x = {.label = "fold", .whole_numbers = true},
+               .x = {.label = "fold", .low = 1, .whole_numbers = true},
                .y = {field.title}};
   Facts recipes;
   for (int colour = 0; const StoredRun& run : contest.runs) {

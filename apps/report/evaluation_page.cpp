@@ -15,7 +15,6 @@ constexpr int kModelColour = 0;
 constexpr int kNegativeColour = 1;
 constexpr int kUnseenColour = 2;
 constexpr int kBaselineColour = 4;
-constexpr int kFoldColour = 5;
 
 std::string explain_columns(const Evaluation& evaluation) {
   std::string text =
@@ -32,7 +31,7 @@ Figure draw_curves(Plot plot, const Evaluation& evaluation, Curve Assessment::* 
   if (evaluation.folds.size() <= kMostFoldsShown)
     for (const Assessment& fold : evaluation.folds)
       plot.series.push_back(
-          {&fold == evaluation.folds.data() ? "each fold" : "", fold.*curve, kFoldColour, Mark::kThinLine});
+          {&fold == evaluation.folds.data() ? "each fold" : "", fold.*curve, kGrey, Mark::kThinLine});
   const auto add = [&](std::string_view name, const Assessment& assessment, int colour, Mark mark) {
     if (const std::optional<double>& value = assessment.metrics.*area)
       plot.series.push_back({fmt::format("{} (area {:.4f})", name, *value), assessment.*curve, colour, mark});
@@ -60,7 +59,7 @@ Figure draw_distribution(std::string title, std::string quantity, const Distribu
 
 Figure draw_losses(std::span<const std::vector<float>> fits) {
   Plot plot{.title = fits.size() == 1 ? "Learning curve" : "Learning curves",
-            .x = {.label = "epoch", .whole_numbers = true},
+            .x = {.label = "epoch", .low = 1, .whole_numbers = true},
             .y = {"mean training loss"}};
   if (fits.size() > kMostFoldsShown)
     plot.caption = fmt::format("The first {} of {} fits.", kMostFoldsShown, fits.size());

@@ -36,8 +36,9 @@ svg text { font-size: 13px; fill: var(--soft); }
 .grid { stroke: var(--rule); } .grey { color: var(--soft); }
 .c0 { color: var(--c0); } .c1 { color: var(--c1); } .c2 { color: var(--c2); } .c3 { color: var(--c3); }
 .c4 { color: var(--c4); } .c5 { color: var(--c5); } .c6 { color: var(--c6); } .c7 { color: var(--c7); }
-@media print, (min-width: 44rem) { figure:not(.wide) { grid-column: auto; } }
-@media print { body { margin: 0; font-size: 10pt; } }
+@media screen and (min-width: 44rem) { figure:not(.wide) { grid-column: auto; } }
+@media print { body { display: block; margin: 0; padding: 0; font-size: 9.5pt; } th, td { padding: .2rem .45rem; }
+  figure:not(.wide) { display: inline-block; vertical-align: top; width: 47%; margin-right: 2%; } }
 )";
 
 std::string table_row(std::string_view tag, const std::vector<std::string>& cells) {

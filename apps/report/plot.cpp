@@ -134,7 +134,7 @@ Plot roc_plot() {
   return {.title = "ROC",
           .x = {"false positive rate", 0, 1},
           .y = {"sensitivity", 0, 1},
-          .series = {{.points = {{0, 0}, {1, 1}}, .colour = kGrey, .mark = Mark::kThinLine}}};
+          .series = {{.points = {{0, 0}, {1, 1}}, .colour = kGrey, .mark = Mark::kDashes}}};
 }
 
 }  // namespace sixma

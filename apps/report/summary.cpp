@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "apps/console.hpp"
 #include "data/text.hpp"
@@ -16,19 +17,21 @@ std::string count_of_tests(std::size_t count, const Evaluation& evaluation) {
 }
 
 // `cell` gives the text for a metric from its place in kMetricFields.
-void add_column(Table& table, std::string title, std::string windows, auto cell) {
+void add_column(Table& table, std::string title, auto cell) {
   table.header.push_back(std::move(title));
-  table.rows.back().push_back(std::move(windows));
-  for (std::size_t f = 0; f < kMetricFields.size(); ++f) table.rows[f].push_back(cell(f));
+  for (auto& row : table.rows) row.emplace_back();
+  for (std::size_t f = 0; f < kMetricFields.size(); ++f) table.rows[f].back() = cell(f);
 }
 
 void add_values(Table& table, std::string title, const Metrics& metrics) {
-  add_column(table, std::move(title), std::to_string(metrics.n),
+  add_column(table, std::move(title),
              [&](std::size_t f) { return kMetricFields[f].text(metrics.*kMetricFields[f].value); });
+  table.rows[kMetricFields.size()].back() = std::to_string(metrics.positives);
+  table.rows.back().back() = std::to_string(metrics.n - metrics.positives);
 }
 
 void add_intervals(Table& table, const Intervals& intervals) {
-  add_column(table, "95% interval", "", [&](std::size_t f) -> std::string {
+  add_column(table, "95% interval", [&](std::size_t f) -> std::string {
     const std::optional<Interval>& interval = intervals[f];
     if (!interval) return "NA";
     return fmt::format("{} to {}", kMetricFields[f].text(interval->low),
@@ -41,12 +44,13 @@ void add_intervals(Table& table, const Intervals& intervals) {
 Table metrics_table(const Evaluation& evaluation) {
   Table table{.header = {"metric"}};
   for (const MetricField& field : kMetricFields) table.rows.push_back({field.title});
-  table.rows.push_back({"test windows"});
+  table.rows.push_back({"positives"});
+  table.rows.push_back({"negatives"});
 
   add_values(table, evaluation.unseen ? "all" : "value", evaluation.all.metrics);
   add_intervals(table, evaluation.all.intervals);
   if (fold_spread(evaluation, kMetricFields[0]) && evaluation.folds.size() <= kMostFoldsShown)
-    add_column(table, "fold SD", "", [&](std::size_t f) {
+    add_column(table, "fold SD", [&](std::size_t f) {
       return kMetricFields[f].text(fold_spread(evaluation, kMetricFields[f]));
     });
   if (evaluation.unseen) {
@@ -59,11 +63,8 @@ Table metrics_table(const Evaluation& evaluation) {
 }
 
 Facts audit_facts(const Evaluation& evaluation) {
-  const Metrics& all = evaluation.all.metrics;
   const Audit& audit = evaluation.audit;
-  Facts facts{{"classes", fmt::format("{} positive and {} negative", with_commas(all.positives),
-                                      with_commas(all.n - all.positives))},
-              {"records skipped", with_commas(evaluation.skipped)},
+  Facts facts{{"records skipped", with_commas(evaluation.skipped)},
               {"duplicate windows", with_commas(audit.duplicates)},
               {"sequences in both classes", with_commas(audit.in_both_classes)}};
   if (audit.in_training_folds)
@@ -81,10 +82,20 @@ std::optional<std::string> leak_warning(const Evaluation& evaluation) {
   if (!evaluation.unseen)
     return "every test window shares a 20-mer with the training data, so these metrics say nothing about new "
            "data";
-  return fmt::format(
-      "{} of the test windows share a 20-mer with the training data; quote the \"unseen\" metrics, "
-      "which leave them out",
+  std::string warning = fmt::format(
+      "{} of the test windows share a 20-mer with the training data; quote the \"unseen\" metrics, which "
+      "leave them out",
       count_of_tests(evaluation.audit.leaked, evaluation));
+  constexpr double kNotableShift = 2;
+  const auto percent_positive = [](const Metrics& metrics) { return 100.0 * metrics.positives / metrics.n; };
+  const double before = percent_positive(evaluation.all.metrics);
+  const double after = percent_positive(evaluation.unseen->metrics);
+  if (std::abs(after - before) > kNotableShift)
+    warning += fmt::format(
+        ". Those left are {:.0f}% positive, not {:.0f}%, which moves accuracy, MCC and auPRC: go by "
+        "sensitivity, specificity and auROC",
+        after, before);
+  return warning;
 }
 
 std::string to_text(const Evaluation& evaluation) {

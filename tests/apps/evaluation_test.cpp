@@ -54,6 +54,10 @@ TEST_CASE_FIXTURE(Study, "evaluate gives metrics without the windows that a mode
         json::parse(must("evaluate -m child --labelled new.csv --json -"))["accuracy"]);
   CHECK(json::parse(must("evaluate -m child --labelled scores.csv --json -")) == result);
 
+  CHECK_FALSE(contains(outcome.err, "Those left"));
+  const Outcome skewed = run(folder, "grep -v ,1 new.csv | sixma evaluate -m child --labelled more.csv -");
+  CHECK(contains(skewed.err, "Those left are 0% positive, not 36%"));
+
   const json alone = json::parse(
       run(folder, "grep ',1' new.csv | cut -d, -f1 | sixma evaluate -m child --positive - --json -").out);
   CHECK(alone["sensitivity"] == result["unseen"]["sensitivity"]);
