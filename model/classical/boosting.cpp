@@ -47,10 +47,9 @@ void place(const nlohmann::json& subtree, std::size_t node, Forest& forest) {
 // Runs on one thread, so that its trees do not depend on --threads.
 class Booster {
  public:
-  Booster(const FeatureTable& features, LabelSpan labels, const char* method) {
+  Booster(const FeatureTable& features, LabelSpan labels, const char* method, float missing = NAN) {
     void* handle = nullptr;
-    check(XGDMatrixCreateFromMat(features.values.data(), features.rows, features.columns,
-                                 std::numeric_limits<float>::quiet_NaN(), &handle));
+    check(XGDMatrixCreateFromMat(features.values.data(), features.rows, features.columns, missing, &handle));
     matrix_.reset(handle);
     const std::vector<float> targets(labels.begin(), labels.end());
     check(XGDMatrixSetFloatInfo(matrix_.get(), "label", targets.data(), targets.size()));
@@ -167,7 +166,10 @@ Forest fit_gbdt(const FeatureTable& features, LabelSpan labels) {
 }
 
 std::vector<double> xgboost_importances(const FeatureTable& features, LabelSpan labels) {
-  Booster booster(features, labels, "hist");
+  // Between 0 and 1 there is one split, so XGBoost may skip the zeros as missing.
+  const bool binary =
+      std::ranges::all_of(features.values, [](float value) { return value == 0 || value == 1; });
+  Booster booster(features, labels, "hist", binary ? 0 : NAN);
   booster.grow_all();
   return booster.mean_gains(features.columns);
 }

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <mutex>
 #include <stdexcept>
 
 #include "data/text.hpp"
+#include "engine/parallel.hpp"
 #include "model/classical/boosting.hpp"
 #include "model/classical/pipeline_model.hpp"
 #include "model/classical/svm_training.hpp"
@@ -15,13 +17,14 @@ namespace sixma {
 namespace {
 
 // An SVM's time grows with the square of its rows or faster.
-constexpr std::size_t kSlowSvmRows = 15'000;
+constexpr std::size_t kSlowSvmRows = 30'000;
 constexpr std::size_t kMostSvmRows = 70'000;
 
 class PipelineLearner final : public Learner {
  public:
-  PipelineLearner(std::string architecture, PipelineRecipe recipe, const Dataset& data, bool on_gpu)
-      : architecture_(std::move(architecture)), recipe_(std::move(recipe)), data_(data), on_gpu_(on_gpu) {}
+  PipelineLearner(std::string architecture, PipelineRecipe recipe, const Dataset& data,
+                  const Backend& backend)
+      : architecture_(std::move(architecture)), recipe_(std::move(recipe)), data_(data), backend_(backend) {}
 
   Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override {
     if (includes(recipe_.classifier, "svm")) check_svm_size(rows.size(), progress);
@@ -44,12 +47,21 @@ class PipelineLearner final : public Learner {
     return {make_pipeline_model(architecture_, data_.shape, std::move(pipeline))};
   }
 
-  bool fits_in_parallel() const override { return !on_gpu_; }
+  bool fits_in_parallel() const override {
+    return !backend_.traits().is_gpu && thread_count() * bytes_to_fit() < backend_.free_bytes() / 2;
+  }
   std::string recipe(std::size_t /*row_count*/) const override {
     return recipe_options(recipe_, architecture_);
   }
 
  private:
+  // Roughly: the descriptors with XGBoost's copy of them, and the SVM's kernel or cache.
+  std::size_t bytes_to_fit() const {
+    const std::size_t kernel_rows =
+        includes(recipe_.classifier, "svm") ? std::min(data_.size(), kMostPrecomputedRows) : 0;
+    return 64 * data_.size() * data_.shape.length + 22 * kernel_rows * kernel_rows;
+  }
+
   void check_svm_size(std::size_t rows, Progress& progress) const {
     constexpr const char* kWayOut =
         "Use --arch ricepred --classifier xgboost or --arch cnn, whose time grows in proportion to the data";
@@ -65,14 +77,14 @@ class PipelineLearner final : public Learner {
     if (rows > kSlowSvmRows)
       std::call_once(warned_, [&] {
         progress.warn(
-            fmt::format("an SVM on {} windows takes minutes to train. {}", with_commas(rows), kWayOut));
+            fmt::format("an SVM on {} windows may take minutes to train. {}", with_commas(rows), kWayOut));
       });
   }
 
   std::string architecture_;
   PipelineRecipe recipe_;
   const Dataset& data_;
-  bool on_gpu_;
+  const Backend& backend_;
   mutable std::once_flag warned_;
 };
 
@@ -82,7 +94,7 @@ std::unique_ptr<Learner> make_pipeline_learner(const TrainingOptions& options, c
                                                const Compute& compute) {
   return std::make_unique<PipelineLearner>(
       options.architecture, make_recipe(options.classical, options.architecture, data.shape.length), data,
-      compute.backend.traits().is_gpu);
+      compute.backend);
 }
 
 }  // namespace sixma

@@ -17,8 +17,10 @@ TensorFile SupportVectors::store() const {
 SupportVectors SupportVectors::load(const TensorFile& file, std::size_t column_count) {
   const std::vector<float> weights = file.get<float>("weights");
   const std::vector<double> settings = file.get<double>("bias_gamma_cost", {3});
-  if (weights.empty() || settings[1] <= 0 || settings[1] > kLargestSvmSetting)
-    throw std::runtime_error("the model's SVM has no support vectors, or an impossible gamma");
+  constexpr std::size_t kMostVectors = 1 << 18;  // Each takes memory for a whole chunk of windows.
+  if (weights.empty() || weights.size() > kMostVectors || settings[1] <= 0 ||
+      settings[1] > kLargestSvmSetting)
+    throw std::runtime_error("the model's SVM has an impossible gamma or number of support vectors");
   return {
       .vectors = {weights.size(), column_count, file.get<float>("vectors", {weights.size(), column_count})},
       .weights = weights,

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -23,14 +24,22 @@ constexpr int kPowers = 11;
 constexpr std::size_t kGridFolds = 5;
 constexpr double kCacheMegabytes = 512;
 
-// The rows in LIBSVM's form: either their kernel values, or their features.
+// Each thread keeps one block from fold to fold: fresh pages for a kernel cost a fifth of a fit.
+svm_node* node_memory(std::size_t count) {
+  static thread_local std::optional<DeviceArray<svm_node>> block;
+  if (!block || block->size() < count)
+    block.emplace(cpu_backend(), count + count / 16);  // Folds vary a little.
+  return block->data();
+}
+
+// The rows in LIBSVM's form: either their kernel values, or their features. A thread has one at a time.
 class SvmRows {
  public:
   SvmRows(const FeatureTable& features, double gamma, bool precomputed)
       : gamma_(gamma),
         precomputed_(precomputed),
         pitch_(precomputed ? features.rows + 2 : features.columns + 1),
-        nodes_(std::make_unique_for_overwrite<svm_node[]>(features.rows * pitch_)) {
+        nodes_(node_memory(features.rows * pitch_)) {
     if (precomputed) {
       fill_kernel(features);
     } else {
@@ -38,7 +47,7 @@ class SvmRows {
     }
   }
 
-  svm_node* operator[](std::size_t row) const { return nodes_.get() + row * pitch_; }
+  svm_node* operator[](std::size_t row) const { return nodes_ + row * pitch_; }
   double kernel(std::size_t row, std::size_t other) const { return (*this)[row][other + 1].value; }
   double gamma() const { return gamma_; }
   bool precomputed() const { return precomputed_; }
@@ -73,7 +82,7 @@ class SvmRows {
   double gamma_;
   bool precomputed_;
   std::size_t pitch_;
-  std::unique_ptr<svm_node[]> nodes_;
+  svm_node* nodes_;
 };
 
 struct Solution {
@@ -96,16 +105,18 @@ Solution solve(const SvmRows& all, LabelSpan labels, Rows rows, double cost) {
   std::array classes{1, -1};
   std::array class_weights{half / std::ranges::count(targets, 1), half / std::ranges::count(targets, -1)};
   const svm_problem problem{static_cast<int>(rows.size()), targets.data(), inputs.data()};
-  const svm_parameter parameter{.svm_type = C_SVC,
-                                .kernel_type = all.precomputed() ? PRECOMPUTED : RBF,
-                                .gamma = all.gamma(),
-                                .cache_size = kCacheMegabytes,
-                                .eps = 1e-3,
-                                .C = cost,
-                                .nr_weight = 2,
-                                .weight_label = classes.data(),
-                                .weight = class_weights.data(),
-                                .shrinking = 1};
+  const svm_parameter parameter{
+      .svm_type = C_SVC,
+      .kernel_type = all.precomputed() ? PRECOMPUTED : RBF,
+      .gamma = all.gamma(),
+      .cache_size = kCacheMegabytes,
+      .eps = 1e-3,
+      .C = cost,
+      .nr_weight = 2,
+      .weight_label = classes.data(),
+      .weight = class_weights.data(),
+      // Shrinking saves kernel entries, which cost nothing once they are precomputed.
+      .shrinking = all.precomputed() ? 0 : 1};
   const auto destroy = [](svm_model* model) { svm_free_and_destroy_model(&model); };
   const std::unique_ptr<svm_model, decltype(destroy)> model(svm_train(&problem, &parameter));
 

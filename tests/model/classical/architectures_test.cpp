@@ -10,6 +10,7 @@
 #include "model/evaluation/splits.hpp"
 #include "model/usage_error.hpp"
 #include "tests/model/evaluation/examples.hpp"
+#include "tests/support/public_data.hpp"
 
 namespace sixma {
 namespace {
@@ -146,6 +147,18 @@ TEST_CASE("the Markov score is the share of the positive chain's likelihood") {
   data.labels = {1, 0, 1, 0, 1};
   const std::vector<std::uint32_t> same_once_cropped{0, 3};
   CHECK(scores(*fit(options_of("markov"), data, same_once_cropped), data.windows.span())[1] > kCallThreshold);
+}
+
+TEST_CASE("classical models trained on Chen reach the published accuracy on Lv" * needs_public_data()) {
+  const auto rice = [](const std::string& name) {
+    return read_dataset({{public_data("rice/" + name + ".positive.fa.gz")},
+                         {public_data("rice/" + name + ".negative.fa.gz")}},
+                        {});
+  };
+  const Dataset chen = rice("chen");
+  const Dataset lv = rice("lv");
+  CHECK(std::lround(1e4 * accuracy(*fit(options_of("markov"), chen), lv)) == 8306);
+  CHECK(accuracy(*fit(options_of("ricepred"), chen), lv) > 0.845);
 }
 
 TEST_CASE("options that do not apply to a classical model are refused") {
