@@ -21,6 +21,8 @@ std::unique_ptr<Command> combine_command();
 std::unique_ptr<Command> select_properties_command();
 std::unique_ptr<Command> features_command();
 std::unique_ptr<Command> dataset_command();
+std::unique_ptr<Command> motifs_command();
+std::unique_ptr<Command> explain_command();
 std::unique_ptr<Command> info_command();
 
 constexpr CommandEntry kCommands[] = {
@@ -47,6 +49,10 @@ constexpr CommandEntry kCommands[] = {
      "sixma features --descriptor NCP windows.fa -o ncp.npy", features_command},
     {"dataset", "Make labelled windows from a genome and site calls",
      "sixma dataset --genome genome.fa --calls modifications.gff -o windows.tsv", dataset_command},
+    {"motifs", "Find the motifs that an attention model uses, with evidence",
+     "sixma motifs --positive sites.fa --negative others.fa --report motifs.html", motifs_command},
+    {"explain", "Show what every single-base change does to a score",
+     "sixma explain windows.fa -o effects.tsv --report effects.html", explain_command},
     {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
 };
 

@@ -13,6 +13,7 @@
 #include "engine/table_ops.hpp"
 #include "kernels/coordinator.hpp"
 #include "kernels/operands.hpp"
+#include "kernels/sequence_operands.hpp"
 
 namespace sixma {
 
@@ -41,6 +42,17 @@ class LinearOp {
   // `dy` is the gradient before any ReLU.
   virtual void backward_data(int count, const void* dy, void* dx) = 0;
   virtual void backward_weights(int count, const void* x, const void* dy, float* dweights, float* dbias) = 0;
+};
+
+// A BiLSTM planned for one shape, element type and largest count, on the same terms as a LinearOp.
+class BiLstmOp {
+ public:
+  virtual ~BiLstmOp() = default;
+  virtual void load(const float* parameters) = 0;
+  // `states` must stay as they are until the backward pass.
+  virtual void forward(const Batch& batch, void* states) = 0;
+  // Once after each forward pass.
+  virtual void backward(const void* dstates, float* gradients) = 0;
 };
 
 enum class Passes { kForward, kForwardAndBackward };
@@ -75,6 +87,9 @@ class Backend {
   // x and dx have `type`; y and dy are fp32.
   virtual std::unique_ptr<LinearOp> plan_dense(const DenseShape& shape, ElementType type, int capacity,
                                                Passes passes) = 0;
+  // The states and their gradients have `type`.
+  virtual std::unique_ptr<BiLstmOp> plan_bilstm(const BiLstmShape& shape, ElementType type, int capacity,
+                                                Passes passes) = 0;
 
   // Writes [sample][position][pitch], leaving the channels past shape.channels zero.
   virtual void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch,
@@ -90,6 +105,10 @@ class Backend {
   virtual void sigmoid_backward(Matrix y, Matrix dy, Matrix dx) = 0;
   virtual void softmax(Matrix x, Matrix y) = 0;
   virtual void softmax_backward(Matrix y, Matrix dy, Matrix dx) = 0;
+
+  // `query` is [sample][width]. The backward pass takes the operands as the forward pass left them.
+  virtual void attend(const AttentionOperands& operands, const float* query) = 0;
+  virtual void attend_backward(const AttentionOperands& operands, const AttentionGradients& gradients) = 0;
 
   // Adds each sample's loss to losses[sample], and writes the gradient of scale * loss.
   virtual void cross_entropy(const Batch& batch, const float* logits, float scale, float* losses,

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "model/attention/attention_learner.hpp"
+#include "model/attention/attention_model.hpp"
 #include "model/classical/markov.hpp"
 #include "model/classical/pipeline_learner.hpp"
 #include "model/classical/pipeline_model.hpp"
@@ -29,6 +31,7 @@ constexpr std::array kArchitectures{
     Architecture{"ricepred", load_pipeline_model, make_pipeline_learner},
     Architecture{"markov", load_markov_model, make_markov_learner},
     Architecture{"i6ma-pred", load_pipeline_model, make_pipeline_learner},
+    Architecture{"attention", AttentionModel::load, make_attention_learner},
     Architecture{kEnsembleArchitecture, Ensemble::load, nullptr},
 };
 

@@ -14,12 +14,6 @@
 namespace sixma {
 namespace {
 
-void finish(std::optional<OutputFile>& file, const std::function<std::string()>& content) {
-  if (!file) return;
-  file->write(content());
-  file->commit();
-}
-
 std::string form_for(const std::string& path, const ResultForms& forms) {
   const std::string extension = format_extension(path);
   if (extension == ".json") return forms.json;
@@ -44,6 +38,18 @@ void ResultPaths::declare_scores(CommandLine& line) {
 
 void add_report_option(CommandLine& line, std::optional<std::string>& path) {
   line.add("--report", path, "One self-contained page, with plots").shown_as("FILE.html");
+}
+
+std::optional<OutputFile> open_if_named(const std::optional<std::string>& path,
+                                        std::span<const std::string> inputs) {
+  if (!path) return std::nullopt;
+  return std::make_optional<OutputFile>(*path, inputs);
+}
+
+void write_if_open(std::optional<OutputFile>& file, const std::function<std::string()>& content) {
+  if (!file) return;
+  file->write(content());
+  file->commit();
 }
 
 void require_distinct(std::initializer_list<std::optional<std::string>> paths) {
@@ -79,9 +85,9 @@ ResultFiles::ResultFiles(const ResultPaths& paths, std::span<const std::string> 
 
 // Files come first, so that a closed pipe on stdout does not lose them.
 void ResultFiles::write(const ResultForms& forms) {
-  finish(json_, [&] { return forms.json; });
-  finish(report_, forms.page);
-  finish(output_, [&] { return form_for(paths_.output.value_or("-"), forms); });
+  write_if_open(json_, [&] { return forms.json; });
+  write_if_open(report_, forms.page);
+  write_if_open(output_, [&] { return form_for(paths_.output.value_or("-"), forms); });
 }
 
 void ResultFiles::write(std::string_view title, const Dataset& data, const Tests& tests,

@@ -24,6 +24,11 @@ struct ResultPaths {
 
 void add_report_option(CommandLine& line, std::optional<std::string>& path);
 
+// For a result that is only wanted if it has a path. Writing commits it.
+std::optional<OutputFile> open_if_named(const std::optional<std::string>& path,
+                                        std::span<const std::string> inputs);
+void write_if_open(std::optional<OutputFile>& file, const std::function<std::string()>& content);
+
 // Refuses two results at one path, where the second would replace the first.
 void require_distinct(std::initializer_list<std::optional<std::string>> paths);
 

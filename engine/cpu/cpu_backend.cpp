@@ -8,6 +8,7 @@
 #include "engine/cpu/blas.hpp"
 #include "engine/cpu/linear_ops.hpp"
 #include "engine/cpu/memory.hpp"
+#include "engine/cpu/sequence_ops.hpp"
 #include "engine/cpu/table_ops.hpp"
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"
@@ -47,6 +48,10 @@ class CpuBackend final : public Backend {
   std::unique_ptr<LinearOp> plan_dense(const DenseShape& shape, ElementType, int, Passes passes) override {
     return cpu::plan_dense(*this, shape, passes);
   }
+  std::unique_ptr<BiLstmOp> plan_bilstm(const BiLstmShape& shape, ElementType, int capacity,
+                                        Passes passes) override {
+    return cpu::plan_bilstm(*this, shape, capacity, passes);
+  }
 
   void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch,
               Tensor out) override {
@@ -83,6 +88,13 @@ class CpuBackend final : public Backend {
       const float mean = cpu::dot(y.columns, &y.at(r, 0), &dy.at(r, 0));
       for (int c = 0; c < y.columns; ++c) dx.at(r, c) = y.at(r, c) * (dy.at(r, c) - mean);
     }
+  }
+
+  void attend(const AttentionOperands& operands, const float* query) override {
+    cpu::attend(*this, operands, query);
+  }
+  void attend_backward(const AttentionOperands& operands, const AttentionGradients& gradients) override {
+    cpu::attend_backward(operands, gradients);
   }
 
   void cross_entropy(const Batch& batch, const float* logits, float scale, float* losses,

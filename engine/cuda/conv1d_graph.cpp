@@ -5,11 +5,6 @@ namespace {
 
 enum TensorId { kX, kFilter, kY, kBias, kSums, kBiasedSums };
 
-cudnnDataType_t cudnn_type(ElementType type) {
-  if (type == ElementType::kFloat32) return CUDNN_DATA_FLOAT;
-  return type == ElementType::kBfloat16 ? CUDNN_DATA_BFLOAT16 : CUDNN_DATA_HALF;
-}
-
 // Memory is [outer][length][channels]. cuDNN wants images with their dimensions in NCHW order, so the height
 // is 1 and only the strides say that channels come last.
 Descriptor tensor(TensorId id, ElementType type, std::int64_t outer, std::int64_t length,

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "engine/cuda/bilstm.hpp"
 #include "engine/cuda/device.hpp"
 #include "engine/cuda/fused_cnn.hpp"
 #include "engine/cuda/linear_ops.hpp"
@@ -12,6 +13,7 @@
 #include "engine/device_array.hpp"
 #include "kernels/cuda/check.hpp"
 #include "kernels/cuda/layers.hpp"
+#include "kernels/cuda/sequence.hpp"
 
 namespace sixma::gpu {
 namespace {
@@ -81,6 +83,10 @@ class CudaBackend final : public Device {
                                        Passes passes) override {
     return make_dense(*this, shape, supported(type), capacity, passes);
   }
+  std::unique_ptr<BiLstmOp> plan_bilstm(const BiLstmShape& shape, ElementType type, int capacity,
+                                        Passes passes) override {
+    return make_bilstm(*this, shape, supported(type), capacity, passes);
+  }
 
   void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch,
               Tensor out) override {
@@ -100,6 +106,13 @@ class CudaBackend final : public Device {
   void softmax(Matrix x, Matrix y) override { queue_softmax(stream(), x, y); }
   void softmax_backward(Matrix y, Matrix dy, Matrix dx) override {
     queue_softmax_backward(stream(), y, dy, dx);
+  }
+
+  void attend(const AttentionOperands& operands, const float* query) override {
+    queue_attend(stream(), operands, query);
+  }
+  void attend_backward(const AttentionOperands& operands, const AttentionGradients& gradients) override {
+    queue_attend_backward(stream(), operands, gradients);
   }
 
   void cross_entropy(const Batch& batch, const float* logits, float scale, float* losses,

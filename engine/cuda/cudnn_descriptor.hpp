@@ -6,7 +6,14 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/operands.hpp"
+
 namespace sixma::gpu {
+
+inline cudnnDataType_t cudnn_type(ElementType type) {
+  if (type == ElementType::kFloat32) return CUDNN_DATA_FLOAT;
+  return type == ElementType::kBfloat16 ? CUDNN_DATA_BFLOAT16 : CUDNN_DATA_HALF;
+}
 
 // A descriptor of cuDNN's graph API. Copies share it, and it keeps alive the descriptors that it refers to.
 class Descriptor {

@@ -99,6 +99,13 @@ CnnDesign chosen_design(CnnDesign base, const NetworkOptions& options) {
   return base;
 }
 
+void require_same_design(const CnnDesign& design, const NetworkOptions& options) {
+  if (chosen_design(design, options) != design) {
+    throw UsageError(
+        "--init keeps its model's branches and properties; leave out --branches and --properties");
+  }
+}
+
 std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const Dataset& data,
                                           const Compute& compute) {
   const NetworkOptions& network = options.network;
@@ -107,10 +114,7 @@ std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const 
   if (!start)
     throw UsageError(
         fmt::format("--init needs a single cnn model, and this one is {}", network.init->architecture()));
-  if (chosen_design(start->design(), network) != start->design()) {
-    throw UsageError(
-        "--init keeps its model's branches and properties; leave out --branches and --properties");
-  }
+  require_same_design(start->design(), network);
   return std::make_unique<NeuralLearner>(std::move(start), network, data, compute);
 }
 

@@ -112,8 +112,9 @@ float NeuralLearner::log_odds(Rows rows) const {
 Fitted NeuralLearner::fit(Rows rows, std::uint64_t seed, Progress& progress) const {
   const float data_log_odds = log_odds(rows);
   const Recipe recipe = resolve(rows.size());
-  Weights weights =
-      options_.init ? start_->weights() : Weights{start_->initial_values(seed_for(SeedUse::kWeights, seed))};
+  Weights weights{start_->initial_values(seed_for(SeedUse::kWeights, seed)),
+                  start_->weights().prior_log_odds};
+  std::ranges::copy(start_->weights().values, weights.values.begin());
   const auto assume = [&](float prior_log_odds) {
     weights.values[start_->output_bias()] +=
         prior_log_odds - std::exchange(weights.prior_log_odds, prior_log_odds);

@@ -12,7 +12,7 @@ namespace sixma {
 // Mini-batch Adam on shuffled rows, with a short warm-up and then a cosine decay.
 class NeuralLearner final : public Learner {
  public:
-  // `start` gives the design and, if options.init is set, the first weights.
+  // `start` gives the design and any leading weights; the rest start at random.
   NeuralLearner(std::shared_ptr<const NeuralModel> start, NetworkOptions options, const Dataset& data,
                 const Compute& compute);
 

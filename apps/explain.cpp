@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+
+#include "apps/data_arguments.hpp"
+#include "apps/report/logo.hpp"
+#include "apps/report/result_files.hpp"
+#include "apps/runtime.hpp"
+#include "data/fields.hpp"
+#include "data/text.hpp"
+#include "model/interpret/explanation_table.hpp"
+#include "model/model_file.hpp"
+
+namespace sixma {
+namespace {
+
+std::string explanation_page(std::string_view title, const MeanExplanation& mean,
+                             const Provenance& provenance) {
+  const int length = static_cast<int>(mean.importance.size());
+  Page page(title);
+  page.facts({{"windows", with_commas(mean.windows)}, {"mean score", fmt::format("{:.3f}", mean.score)}});
+  page.figure(
+      draw_logo({.title = "What each base contributes",
+                 .y = {"mean score lost when changed"},
+                 .caption = "A letter above the axis argues for a site, and one below it against. Its "
+                            "height is the score lost by changing it, summed over the windows that have "
+                            "it and divided by all windows. The site itself is never changed.",
+                 .wide = true},
+                mean.importance, -length / 2));
+  if (!mean.attention.empty()) {
+    Plot plot = attention_plot(length);
+    plot.series.push_back({"these windows", attention_curve(mean.attention)});
+    page.figure(draw(std::move(plot)));
+  }
+  add_provenance(page, provenance);
+  return page.html();
+}
+
+class Explain final : public Command {
+ public:
+  void declare(CommandLine& line) override {
+    line.add("windows", files_, "FASTA, a table or one window a line; may be gzipped; - is stdin")
+        .required()
+        .shown_as("FILE");
+    add_model_option(line, model_);
+    line.add("-o,--output", output_, "TSV, or CSV if named .csv; .gz compresses. Default: stdout")
+        .shown_as("FILE");
+    add_report_option(line, report_);
+    runtime_.declare(line);
+  }
+
+  void run() override {
+    Runtime runtime(runtime_);
+    std::vector<std::string> inputs = files_;
+    inputs.push_back(model_);
+    const std::string table_path = output_.value_or(report_ == "-" ? "/dev/null" : "-");
+    require_distinct({table_path, report_});
+    OutputFile output(table_path, inputs);
+    std::optional<OutputFile> report = open_if_named(report_, inputs);
+    const ModelPointer model = open_model(model_).model;
+    WindowReader reader({files_.begin(), files_.end()}, model->shape());
+    const std::size_t expected = reader.estimate_records();
+    const std::size_t work =
+        expected == kManyWindows ? expected : expected * (mutants_of(model->shape().length) + 1);
+
+    const Compute compute = runtime.start(work);
+    ExplanationTable table(*model, compute, work, separator_for(table_path));
+    output.write(table.header());
+    std::size_t done = 0;
+    while (const std::optional<WindowBatch> batch = reader.next()) {
+      table.add(*batch, [&](std::string_view rows, std::size_t records) {
+        output.write(rows);
+        compute.progress.advance(static_cast<double>(records) / static_cast<double>(expected),
+                                 with_commas(done += records) + " windows");
+      });
+    }
+    write_if_open(report, [&] {
+      return explanation_page("Explanation of " + file_word(model_), table.mean(),
+                              provenance_of(model->describe(), &compute.backend));
+    });
+    output.commit();
+    if (reader.skipped().total() > 0)
+      runtime.console().warn(reader.skipped().describe(model->shape()) + "; their rows say NA");
+  }
+
+ private:
+  std::vector<std::string> files_;
+  std::string model_;
+  std::optional<std::string> output_, report_;
+  RuntimeOptions runtime_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> explain_command() { return std::make_unique<Explain>(); }
+
+}  // namespace sixma

@@ -1,0 +1,98 @@
+#include "model/attention/attention_model.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/layer_trainer.hpp"
+#include "engine/random.hpp"
+#include "model/attention/attention_predictor.hpp"
+
+namespace sixma {
+namespace {
+
+constexpr std::size_t kHidden = 128;
+
+// Returns where the parameters start. They lie as BiLstmShape says.
+std::size_t add_bilstm(ParameterTable& table) {
+  constexpr std::size_t kGateUnits = BiLstmShape::kGates * kHidden;
+  const std::size_t start = table.size();
+  for (const std::string direction : {"lstm.forward", "lstm.reverse"}) {
+    table.add(direction + ".input", {BiLstmShape::kBases, kGateUnits});
+    table.add(direction + ".recurrent", {kHidden, kGateUnits});
+    table.add(direction + ".bias", {kGateUnits});
+  }
+  return start;
+}
+
+}  // namespace
+
+AttentionModel::AttentionModel(CnnDesign design, Weights weights, std::optional<Focus> focus)
+    : NeuralModel(std::move(weights)), design_(std::move(design)), focus_(focus) {
+  layout_.branches = design_.lay_out(table_);
+  layout_.query = table_.add_linear("query", {design_.branches.size(), 2 * kHidden});
+  layout_.lstm = {design_.shape.length, kHidden};
+  layout_.lstm_offset = add_bilstm(table_);
+  layout_.output = table_.add_linear("output", {4 * kHidden, 1});
+}
+
+ModelPointer AttentionModel::load(const TensorFile& file, WindowShape shape) {
+  const AttentionModel blank(CnnDesign::load(file, shape));
+  return std::make_shared<AttentionModel>(blank.design_, Weights::load(blank.table_, file),
+                                          Focus::load(file));
+}
+
+TensorFile AttentionModel::store() const {
+  TensorFile file;
+  design_.store(file);
+  weights().store(table_, file);
+  if (focus_) focus_->store(file);
+  return file;
+}
+
+Facts AttentionModel::describe() const {
+  Facts facts = design_.describe();
+  facts.emplace_back("BiLSTM", fmt::format("{} units each way", kHidden));
+  if (focus_) facts.emplace_back("attention", focus_->describe());
+  facts.emplace_back("parameters", fmt::to_string(table_.size()));
+  return facts;
+}
+
+std::unique_ptr<Predictor> AttentionModel::predictor(const Compute& compute, std::size_t) const {
+  return std::make_unique<AttentionPredictor>(*this, compute);
+}
+
+std::shared_ptr<const NeuralModel> AttentionModel::with_weights(Weights weights) const {
+  return std::make_shared<AttentionModel>(design_, std::move(weights));
+}
+
+// Glorot's rule would start the query so small that attention barely depends on the states.
+std::vector<float> AttentionModel::initial_values(std::uint64_t seed) const {
+  constexpr float kQueryReach = 0.5F;
+  std::vector<float> values = table_.initial_values(seed);
+  Random random(derive_seed(seed, 0));
+  for (std::size_t i = layout_.query.weights; i < layout_.lstm_offset; ++i)
+    values[i] = random.uniform(-kQueryReach, kQueryReach);
+  return values;
+}
+
+// Long training sharpens attention until it collapses, so large sets get few epochs.
+Recipe AttentionModel::default_recipe(std::size_t rows, bool fine_tuning) const {
+  const bool small = rows < 5'000;
+  const bool large = rows >= 100'000;
+  const bool all_trained = fine_tuning && weights().values.size() == table_.size();
+  const double tuning_rate = small ? 1e-4 : 1e-3;
+  return {.epochs = large ? 5 : 10,
+          .batch = small   ? 32
+                   : large ? 256
+                           : 64,
+          .learning_rate = all_trained ? tuning_rate : 3e-3,
+          .dropout = 0.25};
+}
+
+std::unique_ptr<Trainer> AttentionModel::trainer(const Compute& compute, const TrainerSetup& setup) const {
+  const auto make_network = [this](const LayerSetup& layers) {
+    return std::make_unique<AttentionNetwork>(layers, layout_);
+  };
+  return make_layer_trainer(compute.backend, training_type(compute), make_network, setup);
+}
+
+}  // namespace sixma

@@ -1,0 +1,70 @@
+#include "model/attention/attention_predictor.hpp"
+
+#include <algorithm>
+
+#include "model/usage_error.hpp"
+
+namespace sixma {
+namespace {
+
+// On the CPU, enough windows to repay bringing the recurrent weights into the L1 cache at each step. On a GPU
+// the states and cuDNN's work space take about 200 kB a window of 41 bases.
+int pass_size(const DeviceTraits& traits) { return traits.is_gpu ? traits.scoring_batch / 4 : 12; }
+
+}  // namespace
+
+AttentionPredictor::Worker::Worker(const LayerSetup& setup, const AttentionLayout& layout)
+    : network(setup, layout),
+      windows(setup.backend, static_cast<std::size_t>(setup.capacity) * words_for(layout.lstm.length)),
+      scores(setup.backend, setup.capacity, 1) {}
+
+AttentionPredictor::AttentionPredictor(const AttentionModel& model, const Compute& compute)
+    : setup_{compute.backend, scoring_type(compute), pass_size(compute.backend.traits())},
+      layout_(model.layout()),
+      names_(model.design().branch_names()),
+      parameters_(compute.backend, model.weights().values) {
+  if (compute.scorer == Scorer::kFused || compute.scorer == Scorer::kTables)
+    throw UsageError("an attention model is scored layer by layer; leave out --scorer");
+}
+
+void AttentionPredictor::score_into(WindowSpan windows, std::span<float> scores,
+                                    std::span<float> confidences) {
+  run(windows, {scores, confidences});
+}
+
+std::vector<float> AttentionPredictor::attention(WindowSpan windows) {
+  std::vector<float> weights(windows.count * windows.length);
+  run(windows, {.attention = weights});
+  return weights;
+}
+
+AttentionPredictor::Worker& AttentionPredictor::worker(int number) {
+  if (!workers_[number]) {
+    workers_[number] = std::make_unique<Worker>(setup_, layout_);
+    workers_[number]->network.load(parameters_.data());
+  }
+  return *workers_[number];
+}
+
+// Passes are always whole, so that a GPU uses one plan and a score cannot depend on the job's size.
+void AttentionPredictor::run(WindowSpan windows, const Outputs& outputs) {
+  Backend& backend = setup_.backend;
+  const std::size_t pass = setup_.capacity;
+  workers_.resize(std::max<std::size_t>(workers_.size(), backend.workers()));
+  backend.for_each((windows.count + pass - 1) / pass, [&](std::size_t item, int number) {
+    Worker& mine = worker(number);
+    const std::size_t first = item * pass;
+    const WindowSpan part = windows.slice(first, std::min(pass, windows.count - first));
+    mine.windows.upload({part.words, part.word_count()});
+    mine.network.forward({{mine.windows.data(), pass, part.length}, setup_.capacity}, mine.scores.data());
+    backend.sigmoid(mine.scores.top(setup_.capacity), mine.scores.top(setup_.capacity));
+    const auto fetch = [&](std::span<float> host, const float* from, std::size_t columns) {
+      if (!host.empty()) backend.download(&host[first * columns], from, part.count * columns * sizeof(float));
+    };
+    fetch(outputs.scores, mine.scores.data(), 1);
+    fetch(outputs.confidences, mine.network.confidences(), names_.size());
+    fetch(outputs.attention, mine.network.attention(), part.length);
+  });
+}
+
+}  // namespace sixma
