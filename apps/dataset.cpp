@@ -32,8 +32,8 @@ void write_table(const CalledGenome& genome, const Positives& positives, const N
 class MakeDataset final : public Command {
  public:
   void declare(CommandLine& line) override {
-    std::vector<std::pair<std::string, Mark>> marks;
-    for (const Mark& mark : kMarks) marks.emplace_back(lower_case(mark.name), mark);
+    std::vector<std::pair<std::string, Modification>> marks;
+    for (const Modification& mark : kMarks) marks.emplace_back(lower_case(mark.name), mark);
     line.add("--genome", genome_, "FASTA; may be gzipped; - is stdin").required().shown_as("FILE");
     line.add("--calls", calls_, "PacBio modifications.gff, modkit bedMethyl or BED; several are joined")
         .required()
@@ -148,7 +148,7 @@ class MakeDataset final : public Command {
   std::string genome_;
   std::vector<std::string> calls_;
   std::string output_ = "-";
-  Mark mark_ = kMarks[0];
+  Modification mark_ = kMarks[0];
   int length_ = WindowShape().length;
   CallFilter filter_;
   DrawOptions draw_;

@@ -19,8 +19,8 @@ std::string filter_line(std::uint64_t count, std::string_view value, std::option
 
 }  // namespace
 
-std::string tally(const std::string& file, CallFormat format, const Mark& mark, const CallFilter& filter,
-                  const RowCounts& counts) {
+std::string tally(const std::string& file, CallFormat format, const Modification& mark,
+                  const CallFilter& filter, const RowCounts& counts) {
   std::string text = fmt::format("{}, as {}", file, name_of(format)) + line(counts.rows, "rows");
   text += line(counts.other_mark, fmt::format("dropped: not {} (--mark)", mark.name));
   text += filter_line(counts.low_coverage, "coverage", filter.min_coverage);
@@ -32,7 +32,7 @@ std::string tally(const std::string& file, CallFormat format, const Mark& mark, 
   return text + line(counts.modified, "calls pass");
 }
 
-std::string tally(const Positives& positives, const Mark& mark) {
+std::string tally(const Positives& positives, const Modification& mark) {
   std::string text =
       "positives" + line(positives.misplaced.modified,
                          fmt::format("dropped: no {} there on that strand of the genome", mark.base));

@@ -9,9 +9,9 @@
 namespace sixma {
 
 // A heading, then a count a line.
-std::string tally(const std::string& file, CallFormat format, const Mark& mark, const CallFilter& filter,
-                  const RowCounts& counts);
-std::string tally(const Positives& positives, const Mark& mark);
+std::string tally(const std::string& file, CallFormat format, const Modification& mark,
+                  const CallFilter& filter, const RowCounts& counts);
+std::string tally(const Positives& positives, const Modification& mark);
 std::string tally(const Negatives& negatives, const CalledGenome& genome, const DrawOptions& options);
 
 }  // namespace sixma

@@ -43,7 +43,7 @@ bool same_word(std::string_view a, std::string_view b) {
       a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
-bool is_named(const Mark& mark, std::string_view name) {
+bool is_named(const Modification& mark, std::string_view name) {
   return same_word(name, mark.name) || same_word(name, mark.gff_type);
 }
 
@@ -56,7 +56,7 @@ std::string_view name_of(CallFormat format) {
   return format == CallFormat::kBed ? "BED" : format == CallFormat::kGff ? "GFF" : "bedMethyl";
 }
 
-CallReader::CallReader(const Input& input, Mark mark) : lines_(input), mark_(mark) {
+CallReader::CallReader(const Input& input, Modification mark) : lines_(input), mark_(mark) {
   // Its rows look like BED's, but list unmodified sites too.
   if (format_extension(input.name()) == ".bedgraph" ||
       lines_.head().find("type=bedGraph") != std::string_view::npos ||
@@ -177,7 +177,7 @@ bool CallReader::names_mark(std::string_view name) const {
   }
   return is_named(mark_, name) ||
          (name != "modified_base" &&
-          std::ranges::none_of(kMarks, [&](const Mark& other) { return is_named(other, name); }));
+          std::ranges::none_of(kMarks, [&](const Modification& other) { return is_named(other, name); }));
 }
 
 std::uint64_t CallReader::position_in(std::size_t column) const {

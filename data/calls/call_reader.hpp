@@ -35,7 +35,7 @@ struct Call {
 class CallReader {
  public:
   // A file without rows is an error.
-  CallReader(const Input& input, Mark mark);
+  CallReader(const Input& input, Modification mark);
 
   CallFormat format() const { return format_; }
   // Empty after the last.
@@ -57,7 +57,7 @@ class CallReader {
   const Fields& row() const { return splits_[separator_]; }
 
   LineReader lines_;
-  Mark mark_;
+  Modification mark_;
   std::array<Fields, 4> splits_{Fields('\t'), Fields(kBlanks), Fields(','), Fields(';')};
   std::size_t separator_ = 0;
   CallFormat format_ = CallFormat::kBed;

@@ -56,7 +56,7 @@ Regions Regions::parse(std::span<const std::string> arguments) {
 
 Regions Regions::whole(std::span<const Contig> contigs) {
   Regions regions;
-  for (const Contig& contig : contigs) regions.contigs_[contig.name].intervals = {Interval{}};
+  for (const Contig& contig : contigs) regions.contigs_[contig.name].regions = {Region{}};
   return regions;
 }
 
@@ -83,7 +83,7 @@ void Regions::add_bed(const Input& input) {
     if (*end < *begin) lines.fail(fmt::format("the start {} is after the end {}; swap them", *begin, *end));
     OnContig& contig = contigs_[std::string((*row)[0])];
     if (contig.source.empty()) contig.source = fmt::format("{}, line {},", lines.name(), lines.line_number());
-    contig.intervals.push_back({*begin, *end});
+    contig.regions.push_back({*begin, *end});
     any = true;
   }
   if (!any) throw std::runtime_error(lines.name() + " has no regions; " + format);
@@ -91,50 +91,50 @@ void Regions::add_bed(const Input& input) {
 
 void Regions::add_typed(const std::string& text) {
   std::string name = text;
-  Interval interval;
+  Region region;
   const std::size_t colon = text.rfind(':');
   if (colon != std::string::npos && starts_with_digit(text.substr(colon + 1))) {
     const std::string_view range = std::string_view(text).substr(colon + 1);
     const std::size_t dash = std::min(range.find('-'), range.size());
     const auto first = parse_position(range.substr(0, dash));
-    const auto last = dash + 1 < range.size() ? parse_position(range.substr(dash + 1)) : Interval::kContigEnd;
+    const auto last = dash + 1 < range.size() ? parse_position(range.substr(dash + 1)) : Region::kContigEnd;
     if (!first || !last || *first == 0 || *last < *first)
       throw std::invalid_argument(excerpt(text) +
                                   " is not a region; write contig:first-last, counting from 1");
     name.resize(colon);
-    interval = {*first - 1, *last};
+    region = {*first - 1, *last};
   }
   OnContig& contig = contigs_[name];
   contig.source = name == text ? "--regions, which is no file," : "--regions";
-  contig.intervals.push_back(interval);
+  contig.regions.push_back(region);
 }
 
 void Regions::merge() {
   for (auto& [name, contig] : contigs_) {
-    std::ranges::sort(contig.intervals, {}, &Interval::begin);
-    std::vector<Interval> merged;
-    for (const Interval& interval : contig.intervals) {
-      if (!merged.empty() && interval.begin <= merged.back().end)
-        merged.back().end = std::max(merged.back().end, interval.end);
+    std::ranges::sort(contig.regions, {}, &Region::begin);
+    std::vector<Region> merged;
+    for (const Region& region : contig.regions) {
+      if (!merged.empty() && region.begin <= merged.back().end)
+        merged.back().end = std::max(merged.back().end, region.end);
       else
-        merged.push_back(interval);
+        merged.push_back(region);
     }
-    contig.intervals = std::move(merged);
+    contig.regions = std::move(merged);
   }
 }
 
-std::span<const Interval> Regions::on(const std::string& contig) const {
+std::span<const Region> Regions::on(const std::string& contig) const {
   const auto found = contigs_.find(contig);
   if (found == contigs_.end()) return {};
-  return found->second.intervals;
+  return found->second.regions;
 }
 
 std::optional<std::uint64_t> Regions::bases() const {
   std::uint64_t total = 0;
   for (const auto& [name, contig] : contigs_)
-    for (const Interval& interval : contig.intervals) {
-      if (interval.end == Interval::kContigEnd) return std::nullopt;
-      total += interval.end - interval.begin;
+    for (const Region& region : contig.regions) {
+      if (region.end == Region::kContigEnd) return std::nullopt;
+      total += region.end - region.begin;
     }
   return total;
 }
@@ -145,7 +145,7 @@ std::size_t Regions::check_against(const std::vector<Contig>& contigs, std::stri
   for (const Contig& contig : contigs) {
     names.insert(contig.name);
     outside += std::ranges::count_if(on(contig.name),
-                                     [&](const Interval& part) { return part.begin >= contig.length; });
+                                     [&](const Region& part) { return part.begin >= contig.length; });
   }
   for (const auto& [name, contig] : contigs_)
     if (!names.contains(name))
@@ -154,22 +154,22 @@ std::size_t Regions::check_against(const std::vector<Contig>& contigs, std::stri
 }
 
 Regions Regions::shard(std::span<const Contig> contigs, std::uint32_t index, std::uint32_t count) const {
-  const auto for_each_interval = [&](auto visit) {
+  const auto for_each_region = [&](auto visit) {
     for (const Contig& contig : contigs)
-      for (const Interval& interval : on(contig.name))
-        if (interval.begin < contig.length)
-          visit(contig.name, interval.begin, std::min(interval.end, contig.length) - interval.begin);
+      for (const Region& region : on(contig.name))
+        if (region.begin < contig.length)
+          visit(contig.name, region.begin, std::min(region.end, contig.length) - region.begin);
   };
   std::uint64_t total = 0;
-  for_each_interval([&](const std::string&, std::uint64_t, std::uint64_t length) { total += length; });
+  for_each_region([&](const std::string&, std::uint64_t, std::uint64_t length) { total += length; });
   const auto bound = [&](std::uint64_t part) { return total / count * part + total % count * part / count; };
 
   Regions part;
   std::uint64_t before = 0;
-  for_each_interval([&](const std::string& name, std::uint64_t begin, std::uint64_t length) {
+  for_each_region([&](const std::string& name, std::uint64_t begin, std::uint64_t length) {
     const std::uint64_t from = std::max(before, bound(index));
     const std::uint64_t to = std::min(before + length, bound(index + 1));
-    if (from < to) part.contigs_[name].intervals.push_back({begin + from - before, begin + to - before});
+    if (from < to) part.contigs_[name].regions.push_back({begin + from - before, begin + to - before});
     before += length;
   });
   return part;

@@ -18,13 +18,13 @@ namespace sixma {
 std::optional<std::uint64_t> parse_position(std::string_view text);
 
 // 0-based, without its end.
-struct Interval {
+struct Region {
   static constexpr std::uint64_t kContigEnd = std::numeric_limits<std::uint64_t>::max() / 2;
 
   std::uint64_t begin = 0;
   std::uint64_t end = kContigEnd;
 
-  bool operator==(const Interval&) const = default;
+  bool operator==(const Region&) const = default;
 };
 
 // Parts of a genome, by contig name.
@@ -35,7 +35,7 @@ class Regions {
   static Regions whole(std::span<const Contig> contigs);
 
   // Sorted, and apart from each other.
-  std::span<const Interval> on(const std::string& contig) const;
+  std::span<const Region> on(const std::string& contig) const;
   std::size_t contig_count() const { return contigs_.size(); }
   // Empty if some region runs to the end of its contig.
   std::optional<std::uint64_t> bases() const;
@@ -48,7 +48,7 @@ class Regions {
  private:
   struct OnContig {
     std::string source;  // Where it was first named, for messages.
-    std::vector<Interval> intervals{};
+    std::vector<Region> regions{};
   };
 
   void add_bed(const Input& input);

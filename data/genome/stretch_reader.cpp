@@ -12,7 +12,7 @@ using Bits = std::vector<std::uint64_t>;
 
 // Letters are kept or left out this many at a time.
 constexpr std::size_t kPieceLetters = 256;
-constexpr Interval kWholeContig[] = {Interval{}};
+constexpr Region kWholeContig[] = {Region{}};
 
 void set_bits(Bits& bits, std::uint64_t begin, std::uint64_t end) {
   bits.resize(std::max<std::size_t>(bits.size(), end / 64 + 1));
@@ -80,8 +80,8 @@ std::optional<Stretch> StretchReader::next() {
 bool StretchReader::start_contig() {
   ended_ = !genome_.next_contig();
   if (ended_) return false;
-  intervals_ = choice_.regions ? choice_.regions->on(contigs().back().name) : kWholeContig;
-  near_ = intervals_;
+  regions_ = choice_.regions ? choice_.regions->on(contigs().back().name) : kWholeContig;
+  near_ = regions_;
   settled_ = 0;
   return true;
 }
@@ -104,14 +104,14 @@ void StretchReader::take(std::string_view letters) {
 void StretchReader::close_segment(std::uint64_t settled) {
   if (!std::exchange(segment_open_, false)) return;
   const Segment& segment = segments_.back();
-  for (; !intervals_.empty(); intervals_ = intervals_.subspan(1)) {
-    const std::uint64_t begin = std::max(intervals_.front().begin, settled_);
-    const std::uint64_t end = std::min(intervals_.front().end, settled);
+  for (; !regions_.empty(); regions_ = regions_.subspan(1)) {
+    const std::uint64_t begin = std::max(regions_.front().begin, settled_);
+    const std::uint64_t end = std::min(regions_.front().end, settled);
     if (begin < end) {
       set_bits(chosen_, segment.offset + begin - segment.position, segment.offset + end - segment.position);
       chosen_bases_ += end - begin;
     }
-    if (intervals_.front().end > settled) break;
+    if (regions_.front().end > settled) break;
   }
   settled_ = settled;
   letters_ += 'N';

@@ -80,8 +80,8 @@ class StretchReader {
   SiteCounts counts_;
   bool in_contig_ = false;
   bool ended_ = false;
-  std::span<const Interval> intervals_;  // Of this contig, from the first that is not yet settled.
-  std::span<const Interval> near_;       // From the first that the letters to come may be in reach of.
+  std::span<const Region> regions_;  // Of this contig, from the first that is not yet settled.
+  std::span<const Region> near_;     // From the first that the letters to come may be in reach of.
 
   // The stretch being filled: its segments' letters, with an N before and after each.
   std::string letters_ = "N";

@@ -12,7 +12,7 @@ namespace {
 
 // The format, then "contig:position strand score coverage fraction" for each row; ! marks another
 // modification.
-std::string read_all(const std::string& text, const Mark& mark = kMarks[0]) {
+std::string read_all(const std::string& text, const Modification& mark = kMarks[0]) {
   const auto shown = [](std::optional<double> value) { return value ? fmt::format("{:g}", *value) : "."; };
   CallReader reader(Input("calls", text), mark);
   std::string all(name_of(reader.format()));

@@ -36,7 +36,7 @@ std::vector<std::string> wanted_sites(StretchReader& reader) {
   return rows;
 }
 
-std::vector<Interval> regions_on(const std::string& contig, const std::vector<std::string>& arguments) {
+std::vector<Region> regions_on(const std::string& contig, const std::vector<std::string>& arguments) {
   const Regions regions = Regions::parse(arguments);
   return {regions.on(contig).begin(), regions.on(contig).end()};
 }
@@ -120,14 +120,18 @@ TEST_CASE("shards follow each other and make the whole") {
 TEST_CASE("shards of a genome past 2^32 bases are even") {
   const std::vector<Contig> contigs{{"a", 5'000'000'000}, {"b", 1'000'000'000}};
   const Regions last = Regions::whole(contigs).shard(contigs, 3, 4);
-  CHECK(last.on("a")[0] == Interval{4'500'000'000, 5'000'000'000});
+  CHECK(last.on("a")[0] == Region{4'500'000'000, 5'000'000'000});
   CHECK(last.bases() == 1'500'000'000);
 }
 
 TEST_CASE("a contig past 2^32 bases is counted and placed rightly, in memory that does not grow") {
   constexpr std::uint64_t kBlock = 1 << 20;
   constexpr std::uint64_t kLength = 4097 * kBlock;
-  const std::string block = bgzip(std::string(kBlock, 'A'));
+  // Every base is a site. A run of one letter would take longer to unpack.
+  std::mt19937 random(1);
+  std::string letters = random_letters(random, 256, "AT");
+  while (letters.size() < kBlock) letters += letters;
+  const std::string block = bgzip(letters);
   std::string packed = bgzip(">long\n");
   for (std::uint64_t done = 0; done < kLength; done += kBlock) packed += block;
   StretchReader reader(Input("genome", packed), {}, {});
@@ -188,7 +192,7 @@ TEST_CASE("BED is 0-based without its end, in every form that users save") {
        }) {
     CAPTURE(text);
     CHECK(regions_on("Chr1", {dir.write("regions.txt", text)}) ==
-          std::vector<Interval>{{10, 20}, {1000, 2000}});
+          std::vector<Region>{{10, 20}, {1000, 2000}});
   }
   const auto read = [&](std::string_view text) { regions_on("Chr1", {dir.write("r.bed", text)}); };
   CHECK_THROWS_WITH(read("Chr1\t20\t10\n"), Contains("line 1: the start 20 is after the end 10"));
@@ -201,9 +205,9 @@ TEST_CASE("BED is 0-based without its end, in every form that users save") {
 }
 
 TEST_CASE("typed regions count from 1, as in samtools") {
-  CHECK(regions_on("Chr1", {"Chr1:1,001-2,000,000"}) == std::vector<Interval>{{1000, 2'000'000}});
-  CHECK(regions_on("Chr1", {"Chr1:5"}) == std::vector<Interval>{{.begin = 4}});
-  CHECK(regions_on("a:b", {"a:b"}) == std::vector<Interval>{{}});
+  CHECK(regions_on("Chr1", {"Chr1:1,001-2,000,000"}) == std::vector<Region>{{1000, 2'000'000}});
+  CHECK(regions_on("Chr1", {"Chr1:5"}) == std::vector<Region>{{.begin = 4}});
+  CHECK(regions_on("a:b", {"a:b"}) == std::vector<Region>{{}});
   CHECK_THROWS_WITH(regions_on("Chr1", {"Chr1:9-5"}), Contains("is not a region"));
   CHECK_THROWS_WITH(regions_on("Chr1", {"missing.bed"}), Contains("cannot read missing.bed"));
 }
