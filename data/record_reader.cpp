@@ -55,7 +55,7 @@ bool RecordReader::read_row() {
       }
       return true;
     }
-    const bool is_comment = line->starts_with('#');
+    const bool is_comment = starts_comment(*line);
     if (is_comment)
       fields_.split(*line);
     else

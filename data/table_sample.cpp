@@ -34,6 +34,13 @@ bool is_one_of(std::string_view name, Names names) {
 
 bool is_label(std::string_view text) { return parse_label(text).has_value(); }
 
+// Also spellings that are refused, so that their column does not lose to one of replicate numbers.
+bool is_meant_as_label(std::string_view text) {
+  constexpr std::string_view kWords[] = {"yes",        "no",           "pos", "neg",
+                                         "methylated", "unmethylated", "6ma", "non6ma"};
+  return is_label(text) || is_one_of(text, kWords);
+}
+
 Columns columns_where(const TableSample& sample, const std::function<bool(std::size_t)>& test) {
   std::size_t width = sample.header.size();
   for (const auto& row : sample.rows) width = std::max(width, row.size());
@@ -109,13 +116,15 @@ std::size_t TableSample::label_column(std::optional<std::size_t> sequences) cons
            !is_one_of(cell(header, c), kOtherNames);
   });
   // The likeliest column is taken even if some of its values are no labels, so that reading can name them.
+  const WordTest test = sequences ? is_meant_as_label : is_label;
   std::size_t most = 0;
-  for (const std::size_t column : others) most = std::max(most, count(*this, column, is_label));
+  for (const std::size_t column : others) most = std::max(most, count(*this, column, test));
   if (others.empty() || (most == 0 && (!sequences || others.size() > 1)))
     throw std::runtime_error(
         fmt::format("{} has no labels; give it with --positive or --negative, or add {} with {}", file,
                     sequences ? "a column 'label'" : "to each header a word", kLabelSpellings));
-  std::erase_if(others, [&](std::size_t c) { return count(*this, c, is_label) < most; });
+  // A few faulty values must not hand the choice to another column.
+  std::erase_if(others, [&](std::size_t c) { return 4 * count(*this, c, test) < 3 * most; });
   if (!sequences && others.size() > 1)
     throw std::runtime_error(file +
                              ": it is ambiguous which word of the headers is the label; split the file for "

@@ -18,6 +18,12 @@ using Lines = std::span<const std::string>;
 constexpr std::size_t kSampleLines = 1000;
 constexpr std::string_view kSeparators = "\t,;|";
 
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::string_view kErrors[] = {"#N/A",  "#VALUE!", "#REF!",  "#NAME?",
+                                          "#NUM!", "#DIV/0!", "#NULL!", "#SPILL!"};
+  return std::ranges::any_of(kErrors, [&](std::string_view error) { return text.starts_with(error); });
+}
+
 std::vector<std::string> first_lines(const LineReader& lines) {
   const bool whole_file = lines.head().size() < LineReader::kLongestLine;
   const std::size_t last_line_end = whole_file ? std::string_view::npos : lines.head().rfind('\n');
@@ -67,18 +73,22 @@ std::size_t take_header(std::span<Row> above, std::size_t column, char separator
   std::size_t title_lines = above.size();
   for (std::size_t line = above.size(); line-- > 0 && sample.header.empty();) {
     const Row& row = above[line];
-    if (row.empty() || !fits(row) || row[0].starts_with('#')) continue;
+    if (row.empty() || !fits(row) || starts_comment(row[0])) continue;
     const bool has_label =
         std::ranges::any_of(row, [](const auto& text) { return parse_label(text).has_value(); });
     const std::string_view text = cell(row, column);
     const bool window_sized =
         text.size() > kLongestName && text.size() == cell(sample.rows[0], column).size();
     // pandas heads its columns with their numbers.
-    if (only_bases(text) || (window_sized && text.find(' ') == std::string_view::npos) ||
-        (has_label && !parse_number<int>(text)))
+    if (only_bases(text) || is_spreadsheet_error(text) ||
+        (window_sized && text.find(' ') == std::string_view::npos) ||
+        (has_label && !parse_number<int>(text))) {
       title_lines = line;
-    else
+    } else {
       sample.header = row;
+      // What lies between it and the first sequence are records that have none.
+      if (separator != kBlanks && row.size() == width) title_lines = line + 1;
+    }
   }
   return title_lines;
 }
@@ -92,7 +102,7 @@ WindowLayout table_layout(TableSample sample, Lines lines, std::size_t first_row
     const bool whole_row = fields.split(lines[line]);
     if (line < first_row)
       above.emplace_back(fields.begin(), fields.end());
-    else if (line == first_row || (whole_row && !lines[line].starts_with('#')))
+    else if (line == first_row || (whole_row && !starts_comment(lines[line])))
       sample.add(fields);
   }
   if (sample.rows.empty()) return layout;
@@ -152,6 +162,8 @@ WindowLayout find_window_layout(const LineReader& lines, bool needs_labels) {
       filled - head.begin() + 1,
       excerpt(*filled) + " is not DNA, and no sequence follows it; give FASTA, a table or one window a line");
 }
+
+bool starts_comment(std::string_view text) { return text.starts_with('#') && !is_spreadsheet_error(text); }
 
 void split_fasta_header(std::string& header, Fields& words) {
   std::ranges::replace_if(header, [](char c) { return c == '|' || c == ',' || c == ';' || c == '='; }, ' ');

@@ -91,6 +91,9 @@ TEST_CASE("doubtful labels are refused by name") {
   CHECK_THROWS_WITH(read_labelled("{0},yes\n{1},no\n"), Contains("'yes'"));
   CHECK_THROWS_WITH(read_labelled("seq,label\n{0},1\n{1},\n"), Contains("has the label ''"));
   CHECK_THROWS_WITH(read_labelled("{0},1,0\n{1},0,1\n"), Contains("ambiguous whether column 2 or 3"));
+  for (const std::string_view form : {"seq,methylated,replicate\n{0},yes,1\n{1},no,1\n",
+                                      "seq,methylated,replicate\n{0},1,1\n{1},0,1\n{0},1,1\n{1},NA,1\n"})
+    CHECK_THROWS_WITH(read_labelled(form), Contains("ambiguous whether column 2 or 3 holds the label"));
   CHECK_THROWS_WITH(read_labelled("{0},1\n{1},0\n{1},-1\n"), Contains("three classes"));
   CHECK_THROWS_WITH(read_labelled(">a\n{0}\n"), Contains("has no labels"));
   CHECK_THROWS_WITH(read_all("seq,label\n{0},1\n{1},0\n", Labels::kAllPositive), Contains("--labelled"));
@@ -101,6 +104,10 @@ TEST_CASE("a faulty record is reported, even where a title could stand") {
                     Contains("line 1: record 1 has 4 bases, but the model takes windows of 41"));
   CHECK_THROWS_WITH(read_all("ACGT\nACGT\n"), Contains("has 4 bases"));
   CHECK_THROWS_WITH(read_all("id,seq\na,\nb,{0}\n"), Contains("line 2: record 'a' has 0 bases"));
+  CHECK_THROWS_WITH(read_all("gene,kmer\na,\nb,{0}\n"), Contains("line 2: record 'a' has 0 bases"));
+  CHECK_THROWS_WITH(read_all("{0},1\n#VALUE!,0\n"), Contains("line 2: record 2 is not DNA: '#VALUE!'"));
+  CHECK_THROWS_WITH(read_all("#N/A\n{0}\n"), Contains("line 1: record 1 is not DNA: '#N/A'"));
+  CHECK_THROWS_WITH(read_all("a,#REF!\nb,{0}\n"), Contains("line 1: record 'a' is not DNA"));
   CHECK_THROWS_WITH(read_all(std::string(41, '?') + "\n{0}\n"), Contains("line 1: record 1 is not DNA"));
   CHECK_THROWS_WITH(read_all("oops,1\n{0},0\n"), Contains("line 1: record 1 is not DNA"));
   CHECK_THROWS_WITH(read_all("MKVLAAGIVGLLLAQPEFSERDWLTHYPEMKVLAAGIVGLL\n{0}\n"),
