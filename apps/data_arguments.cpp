@@ -11,7 +11,7 @@ void DataArguments::declare(CommandLine& line) {
   line.add("--positive", files.positive, "Windows around sites: FASTA, a table, or one a line")
       .shown_as("FILE");
   line.add("--negative", files.negative, "Windows around other bases").shown_as("FILE");
-  line.add("--labelled", files.labelled, "Tables of windows and labels").shown_as("FILE");
+  line.add("--labelled,--labeled", files.labelled, "Tables of windows and labels").shown_as("FILE");
 }
 
 Dataset DataArguments::read(std::optional<WindowShape> shape, Progress& progress) const {

@@ -8,8 +8,10 @@
 #include "data/text.hpp"
 #include "model/architectures.hpp"
 #include "model/ensemble/ensemble.hpp"
+#include "model/evaluation/copies.hpp"
 #include "model/evaluation/property_table.hpp"
 #include "model/evaluation/sampling.hpp"
+#include "model/evaluation/splits.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
@@ -90,6 +92,9 @@ Dataset TrainingArguments::read(const DataArguments& data, Progress& progress) {
   if (!exclude.empty())
     progress.warn(
         fmt::format("--exclude left out {} windows", with_commas(exclude_overlaps(dataset, exclude))));
+  if (const std::size_t count = count_copies(dataset, all_rows(dataset.size())).in_both_classes)
+    progress.warn(fmt::format("sequences in both classes: {}; they are kept, so check their labels",
+                              with_commas(count)));
   return dataset;
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "data/text.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
@@ -32,7 +33,7 @@ TensorFile::Shape sizes(auto... values) { return {static_cast<std::size_t>(value
 std::vector<BranchKind> parse_branches(const std::vector<std::string>& names) {
   std::set<BranchKind> kinds;
   for (const std::string& name : names) {
-    const auto kind = find_branch(name);
+    const auto kind = find_branch(lower_case(name));
     if (!kind)
       throw UsageError(
           fmt::format("'{:.40}' is not a branch; choose from {}", name, fmt::join(kBranchNames, ", ")));

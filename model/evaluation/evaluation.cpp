@@ -2,34 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 
+#include "model/evaluation/copies.hpp"
 #include "model/evaluation/overlaps.hpp"
 #include "model/evaluation/splits.hpp"
 
 namespace sixma {
 namespace {
 
-Audit count_copies(const Dataset& data, std::span<const std::uint32_t> groups) {
+Audit audit_copies(const Dataset& data, std::span<const std::uint32_t> groups) {
   std::vector<std::uint32_t> group_sizes(data.size());
   for (const std::uint32_t group : groups) ++group_sizes[group];
   std::vector<std::uint32_t> rows = all_rows(data.size());
   std::erase_if(rows, [&](std::uint32_t row) { return group_sizes[groups[row]] == 1; });
-  const auto order = [&](std::uint32_t a, std::uint32_t b) {
-    return std::memcmp(data.windows[a].words, data.windows[b].words,
-                       words_for(data.windows.length()) * sizeof(BasePlanes));
-  };
-  std::ranges::sort(rows, [&](std::uint32_t a, std::uint32_t b) {
-    return std::pair(order(a, b), data.labels[a]) < std::pair(0, data.labels[b]);
-  });
-  Audit audit;
-  for (std::size_t i = 1; i < rows.size(); ++i) {
-    if (order(rows[i - 1], rows[i]) != 0) continue;
-    ++audit.duplicates;
-    audit.in_both_classes += data.labels[rows[i - 1]] != data.labels[rows[i]];
-  }
-  return audit;
+  const Copies copies = count_copies(data, std::move(rows));
+  return {.duplicates = copies.duplicates, .in_both_classes = copies.in_both_classes};
 }
 
 // Of values[first], values[first + stride] and so on.
@@ -102,7 +90,7 @@ Evaluation evaluate(const Dataset& data, std::span<const std::uint32_t> groups, 
   const std::vector<std::uint8_t> labels = repeat_to(scores.size(), std::span(data.labels));
   const std::vector<std::uint32_t> test_groups = repeat_to(scores.size(), groups);
   Evaluation result{.all = assess(scores, labels, test_groups),
-                    .audit = count_copies(data, groups),
+                    .audit = audit_copies(data, groups),
                     .skipped = data.skipped.total()};
 
   const auto count_leaks = [&](int kinds) {

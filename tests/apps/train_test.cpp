@@ -41,6 +41,15 @@ TEST_CASE_FIXTURE(Training, "a small set holds out nothing by default") {
   CHECK(contains(outcome.out, "nothing"));
 }
 
+TEST_CASE_FIXTURE(Training, "sequences in both classes are counted, even when quiet") {
+  const std::string options = "--epochs 4 --branches Dimer -q -o model";
+  CHECK(train(options).err.empty());
+  run(folder, "grep ',1' data.csv | head -3 | sed 's/,1/,0/p' > flipped.csv");
+  const Outcome outcome = train("--labeled flipped.csv " + options);
+  CHECK(outcome.status == 0);
+  CHECK(contains(outcome.err, "sequences in both classes: 3;"));
+}
+
 TEST_CASE_FIXTURE(Training, "fine-tuning does not report on windows that its parent saw") {
   REQUIRE(train("--epochs 4 --branches dimer -o parent").status == 0);
   const Outcome child = train("--init parent --epochs 1 --holdout 0.2 -o child");
