@@ -130,7 +130,14 @@ void run_command(std::span<const CommandEntry> entries, int argc, const char* co
     return;
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
-    throw UsageError(fmt::format("{}\nSee sixma {}--help.", error.what(),
+    if (chosen.empty() && argc > 1 && argv[1][0] != '-')
+      throw UsageError(fmt::format("{} is not a subcommand\n{}", excerpt(argv[1]), app.help()));
+    // CLI11 lists them backwards, and only once nothing that is required is missing.
+    std::vector<std::string> unknown = app.remaining(true);
+    std::erase(unknown, "--");
+    const std::string problem =
+        unknown.empty() ? error.what() : fmt::format("not expected: {}", fmt::join(unknown, " "));
+    throw UsageError(fmt::format("{}\nSee sixma {}--help.", problem,
                                  chosen.empty() ? "" : chosen.front()->get_name() + " "));
   }
   for (std::size_t i = 0; i < entries.size(); ++i) {

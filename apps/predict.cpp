@@ -1,3 +1,4 @@
+#include "apps/row_output.hpp"
 #include "apps/runtime.hpp"
 #include "data/fields.hpp"
 #include "data/output_file.hpp"
@@ -27,6 +28,7 @@ class Predict final : public Command {
     Runtime runtime(runtime_);
     std::vector<std::string> inputs = files_;
     inputs.push_back(model_);
+    check_extension(output_, RowFormat::kTable);
     OutputFile output(output_, inputs);
     const ModelPointer model = open_model(model_).model;
     WindowReader reader({files_.begin(), files_.end()}, model->shape());
@@ -39,6 +41,7 @@ class Predict final : public Command {
       throw UsageError("--confidences: this " + model->architecture() +
                        " model has no branches to report on");
     output.write(table.header());
+    Progress& progress = begin_rows(output_, runtime.console());
     std::size_t scored = 0;
     run_pipeline([&] { return reader.next(); },
                  [&](const WindowBatch& batch) {
@@ -46,7 +49,7 @@ class Predict final : public Command {
                    const double share = expected == kManyWindows ? 0
                                                                  : static_cast<double>(batch.size()) /
                                                                        static_cast<double>(expected);
-                   runtime.console().advance(share, with_commas(scored += batch.size()) + " windows");
+                   progress.advance(share, with_commas(scored += batch.size()) + " windows");
                    return predictions;
                  },
                  [&](const WindowBatch& batch, const Predictions& predictions) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "apps/report/result_files.hpp"
+#include "apps/row_output.hpp"
 #include "apps/runtime.hpp"
 #include "apps/scan_summary.hpp"
 #include "data/text.hpp"
@@ -84,7 +86,8 @@ class Scan final : public Command {
     const Compute compute = runtime.start(bases ? static_cast<std::size_t>(*bases / 2) : kManyWindows);
     // Always the scorer for large jobs, so that a region's scores are those of the whole genome's scan.
     const auto predictor = stored.model->predictor(compute, kManyWindows);
-    const std::uint64_t called = scan_genome(*reader, *predictor, threshold, output, runtime.console());
+    const std::uint64_t called =
+        scan_genome(*reader, *predictor, threshold, output, begin_rows(output_, runtime.console()));
     if (shard.count == 1) check_regions(reader->contigs(), runtime.console());
 
     const ScanSummary summary{
@@ -107,8 +110,8 @@ class Scan final : public Command {
       throw UsageError("only one input can be stdin; give the others as files");
     if (shard.count > 1 && (genome_ == "-" || !Input(genome_).size()))
       throw UsageError("--shard reads the genome twice, so it needs a file, not stdin or a pipe");
-    if (json_ == output_)
-      throw UsageError("--json and the sites would go to the same place; give -o another name");
+    require_distinct({output_, json_});
+    check_extension(output_, RowFormat::kBed);
   }
 
   void read_regions() {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "apps/row_output.hpp"
 #include "apps/runtime.hpp"
 #include "data/fields.hpp"
 #include "data/text.hpp"
@@ -43,6 +44,7 @@ class Variants final : public Command {
     Runtime runtime(runtime_);
     if (genome_ == "-" && vcf_ == "-")
       throw UsageError("--genome and --vcf cannot both be stdin; give one as a file");
+    check_extension(output_, RowFormat::kTable);
     OutputFile output(output_, std::vector{genome_, vcf_, model_});
     const ModelPointer model = open_model(model_).model;
     const auto variants = open_variants(vcf_);
@@ -50,7 +52,7 @@ class Variants final : public Command {
     VariantSiteReader sites(*variants, genome, model->shape());
     const std::size_t expected = sites.count_windows().value_or(kManyWindows);
     const auto predictor = model->predictor(runtime.start(expected), expected);
-    scan_variants(sites, *predictor, output, separator_for(output_), runtime.console());
+    scan_variants(sites, *predictor, output, separator_for(output_), begin_rows(output_, runtime.console()));
     output.commit();
     report(sites.counts(), runtime.console());
   }

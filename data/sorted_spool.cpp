@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <span>
 
+#include "data/temporary_path.hpp"
+
 namespace sixma {
 
-SortedSpool::SortedSpool(std::size_t run_length)
-    : run_length_(run_length), file_(std::filesystem::temp_directory_path()) {}
+SortedSpool::SortedSpool(std::size_t run_length) : run_length_(run_length), file_(scratch_folder()) {}
 
 void SortedSpool::add(std::uint64_t value) {
   pending_.push_back(value);

@@ -55,4 +55,11 @@ TemporaryPath::~TemporaryPath() {
 
 bool TemporaryPath::replace_target() const { return std::rename(c_str(), target_.c_str()) == 0; }
 
+std::filesystem::path scratch_folder() {
+  std::error_code error;
+  std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+  if (error) throw std::runtime_error("TMPDIR names no folder; set it to one with room for scratch files");
+  return folder;
+}
+
 }  // namespace sixma

@@ -23,4 +23,7 @@ class TemporaryPath {
   std::size_t slot_ = 0;
 };
 
+// TMPDIR, or else /tmp.
+std::filesystem::path scratch_folder();
+
 }  // namespace sixma

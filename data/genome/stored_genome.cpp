@@ -4,6 +4,7 @@
 #include <span>
 
 #include "data/letters.hpp"
+#include "data/temporary_path.hpp"
 
 namespace sixma {
 namespace {
@@ -17,8 +18,7 @@ struct Word {
 
 }  // namespace
 
-StoredGenome::StoredGenome(const Input& genome)
-    : name_(genome.name()), words_(std::filesystem::temp_directory_path()) {
+StoredGenome::StoredGenome(const Input& genome) : name_(genome.name()), words_(scratch_folder()) {
   ContigReader reader(genome);
   std::string letters;
   const auto store = [&] {

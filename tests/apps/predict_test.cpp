@@ -76,6 +76,8 @@ TEST_CASE_FIXTURE(Predicting, "predict says what is wrong with an input, and wri
   }
   check_fails("sixma predict $M clean.fa missing.fa", 1, "cannot read missing.fa");
   check_fails("sixma predict $M", 2, "required");
+  check_fails("sixma predict $M clean.fa -o out.xlsx", 2, "end the name in .tsv or .csv");
+  check_fails("sixma predcit clean.fa", 2, "'predcit' is not a subcommand");
 }
 
 TEST_CASE_FIXTURE(Predicting, "predict gives one right row a record, around the size of a batch") {

@@ -10,6 +10,16 @@ namespace {
 
 using Row = std::vector<std::string>;
 
+Row bed_row(const std::string& contig, std::size_t position, char strand, const std::string& score) {
+  return {contig,
+          std::to_string(position),
+          std::to_string(position + 1),
+          ".",
+          std::to_string(std::lrint(1000.0 * std::stof(score))),
+          std::string(1, strand),
+          score};
+}
+
 struct Scanning : Scoring {
   Scanning() {
     contigs[0].second.replace(200, 3, "NRN");
@@ -51,9 +61,7 @@ TEST_CASE_FIXTURE(Scanning, "a full scan equals predict on windows cut by plain 
   Table expected;
   for (std::size_t i = 1; i < predicted.size(); ++i) {
     const Row place = split(predicted[i][0], '|');
-    expected.push_back({place[0], place[1], std::to_string(std::stoi(place[1]) + 1), ".",
-                        std::to_string(std::lrint(1000.0 * std::stof(predicted[i][2]))), place[2],
-                        predicted[i][2]});
+    expected.push_back(bed_row(place[0], std::stoul(place[1]), place[2][0], predicted[i][2]));
   }
   const Outcome outcome = shell("sixma scan $M g.fa --threshold 0 --json summary");
   CHECK((table_of(outcome.out) == expected));
@@ -129,6 +137,32 @@ TEST_CASE_FIXTURE(Scanning, "shards concatenate to the whole, in each format and
   CHECK(folder.read("all.bedgraph") == output_of("cut -f 1-3,7 all.bed | LC_ALL=C sort -k1,1 -k2,2n"));
 }
 
+TEST_CASE_FIXTURE(Scanning,
+                  "the default scan, on tables, is predict's scores filtered and near the layers'") {
+  folder.write("g.fa", fasta_record("Chr1", random_letters(random, 9000)));  // Several tasks.
+  const Table called = table_of(output_of("sixma scan g.fa --device cpu --threads 3 --json summary"));
+  const float threshold = std::stof(output_of(R"(sed -n 's/.*threshold": \(.*\),/\1/p' summary)"));
+
+  std::vector<PlainSite> sites = plain_sites(split(folder.read("g.fa"), '\n')[1]);
+  std::erase_if(sites, [](const PlainSite& site) { return site.window.empty(); });
+  std::string windows;
+  for (const PlainSite& site : sites) windows += site.window + '\n';
+  folder.write("windows", windows);
+  const Table tables = table_of(output_of("sixma predict windows --device cpu --scorer tables --threads 1"));
+  const Table layers = table_of(output_of("sixma predict windows --device cpu --scorer layers"));
+  Table expected;
+  double worst = 0;
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    const std::string& score = tables.at(i + 1)[2];
+    worst = std::max(worst, std::abs(std::stod(score) - std::stod(layers.at(i + 1)[2])));
+    if (std::stof(score) >= threshold)
+      expected.push_back(bed_row("Chr1", sites[i].position, sites[i].strand, score));
+  }
+  CHECK(worst < 1e-5);
+  CHECK(expected.size() > 10);
+  CHECK(called == expected);
+}
+
 TEST_CASE_FIXTURE(Scanning, "scan refuses what would give a wrong or partial result") {
   check_fails("sixma scan $M g.fa --regions 10:1-50 -o out.bed", 1,
               "names the contig '10', but g.fa has 'Chr10', 'Chr1'");
@@ -138,6 +172,8 @@ TEST_CASE_FIXTURE(Scanning, "scan refuses what would give a wrong or partial res
   check_fails("sixma scan $M g.fa --shard 2/2", 2, "from 0 to N - 1");
   check_fails("sixma scan $M g.fa --regions Chr1:9-1", 2, "is not a region");
   check_fails("sixma scan $M g.fa -o g.fa", 1, "would overwrite");
+  check_fails("sixma scan $M g.fa -o out --json ./out", 2, "two results would go to");
+  check_fails("sixma scan $M g.fa -o out.GFF3.gz", 2, "does not write .gff3 files");
   CHECK(folder.names() == Row{"g.fa"});
   CHECK(contains(shell("sixma scan $M -q g.fa --regions Chr2:5000-6000").err, "past the end"));
 }

@@ -70,6 +70,9 @@ TEST_CASE_FIXTURE(Varying, "BCF gives the result of VCF, and is refused if cut s
     check_fails("head -c -28 v.bcf | " + command + "- -o out", 1, "truncated");
   }
   check_fails("sed s/^Chr// v.vcf | " + command + "- -o out", 1, "names the contig '1', but g.fa has 'Chr1'");
+  check_fails("TMPDIR=missing " + command + "v.vcf -o out", 1, "TMPDIR names no folder");
+  check_fails(command + "v.vcf -o out.vcf", 2, "does not write .vcf files");
+  check_fails("sixma variants --genome g.fa --vfc v.vcf", 2, "not expected: --vfc v.vcf");
   CHECK(folder.names() == Row{"g.fa", "v.bcf", "v.vcf"});
 }
 
