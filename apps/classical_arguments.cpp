@@ -24,8 +24,8 @@ void declare_classical_options(CommandLine& line, ClassicalOptions& options) {
   one_of("--scale", options.scale, {"min-max", "none"}, "Default min-max");
   one_of("--classifier", options.classifier, {"svm", "xgboost", "gbdt", "vote"}, "Default svm");
   line.add("--cost", options.cost, "The SVM's C; default 1");
-  line.add("--gamma", options.gamma, "The SVM's gamma; auto is 1 / columns; default: the paper's")
-      .shown_as("FLOAT|auto");
+  line.add("--gamma", options.gamma, "The SVM's gamma; default: the paper's for its features, else variance")
+      .shown_as("FLOAT|auto|variance");
   line.flag("--grid", options.grid, "Choose C and gamma from 2^-5 to 2^5, within the training data");
 }
 

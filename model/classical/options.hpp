@@ -19,7 +19,7 @@ struct ClassicalOptions {
   std::optional<std::string> scale{};
   std::optional<std::string> classifier{};
   std::optional<double> cost{};
-  std::optional<std::string> gamma{};  // A number, or "auto".
+  std::optional<std::string> gamma{};  // A number, "auto" or "variance".
   bool grid = false;
 
   // Throws UsageError for an option that `architecture` does not take, or two that conflict.

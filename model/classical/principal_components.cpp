@@ -21,15 +21,6 @@ Matrix view(FeatureTable& table) {
   return {table.values.data(), static_cast<int>(table.rows), columns, columns};
 }
 
-void centre(FeatureTable& features) {
-  std::vector<double> sums(features.columns);
-  for (std::size_t row = 0; row < features.rows; ++row)
-    std::ranges::transform(sums, features.row(row), sums.begin(), std::plus());
-  for (std::size_t row = 0; row < features.rows; ++row)
-    for (std::size_t column = 0; column < features.columns; ++column)
-      features.row(row)[column] -= sums[column] / features.rows;
-}
-
 struct Eigenpairs {
   FeatureTable vectors;
   std::vector<float> values;
@@ -59,11 +50,10 @@ Eigenpairs two_largest(FeatureTable symmetric) {
 }  // namespace
 
 PrincipalComponents principal_components(FeatureTable features) {
-  centre(features);
+  features = centred(std::move(features));
   FeatureTable scatter{features.columns, features.columns};
   cpu::multiply(cpu::Transposed::kFirst, view(features), view(features), 0, view(scatter));
-  double total = 0;
-  for (std::size_t column = 0; column < scatter.columns; ++column) total += scatter.row(column)[column];
+  const double total = squared_norm(features.values);
 
   PrincipalComponents result{{features.rows, 2}};
   if (total == 0) return result;

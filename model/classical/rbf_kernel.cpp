@@ -5,7 +5,6 @@
 #include "model/classical/rbf_kernel.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 namespace sixma {
@@ -13,10 +12,6 @@ namespace {
 
 constexpr double kShift = 16;
 constexpr int kColumnMultiple = 16;
-
-double squared_norm(std::span<const float> x) {
-  return std::transform_reduce(x.begin(), x.end(), x.begin(), 0.0);
-}
 
 }  // namespace
 

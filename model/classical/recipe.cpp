@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
+
 #include "data/text.hpp"
 #include "model/classical/crop.hpp"
 #include "model/classical/descriptors.hpp"
@@ -12,22 +15,31 @@
 namespace sixma {
 namespace {
 
+constexpr std::array<std::string_view, 4> kPublishedDescriptors{"BINARY", "NCP", "TNC", "Markov"};
+
 bool is_svm_setting(double value) { return value > 0 && value <= kLargestSvmSetting; }
 
-std::optional<double> parse_gamma(const std::string& text) {
-  if (text == "auto") return std::nullopt;
+Gamma parse_gamma(const std::string& text) {
+  if (text == "auto") return GammaRule::kAuto;
+  if (text == "variance") return GammaRule::kVariance;
   const double gamma = parse_number<double>(text).value_or(0);
   if (!is_svm_setting(gamma))
-    throw UsageError(
-        fmt::format("--gamma must be auto, or above 0 and at most {}, not \"{}\"", kLargestSvmSetting, text));
+    throw UsageError(fmt::format("--gamma must be auto, variance, or above 0 and at most {}, not \"{}\"",
+                                 kLargestSvmSetting, text));
   return gamma;
 }
 
-// The papers' values. Squared distances grow with the length, so other lengths get them in proportion.
-double default_gamma(const PipelineRecipe& recipe, bool ricepred, int window_length) {
-  const double published = recipe.select_before || recipe.select_after ? 1.0 / 8 : 1.0 / 32;
-  if (window_length == 41) return published;
-  return published * (ricepred ? 37 : 41) / (window_length - 2 * recipe.crop);
+std::string gamma_word(const Gamma& gamma) {
+  if (const double* value = std::get_if<double>(&gamma)) return fmt::to_string(*value);
+  return gamma == Gamma(GammaRule::kAuto) ? "auto" : "variance";
+}
+
+// The papers' values suit their own features alone: with many more columns they give chance accuracy.
+Gamma default_gamma(const ClassicalOptions& options, const PipelineRecipe& recipe, int window_length) {
+  const bool own_descriptors =
+      !options.descriptors.empty() && !std::ranges::is_permutation(recipe.descriptors, kPublishedDescriptors);
+  if (window_length != 41 || own_descriptors || options.scale == "none") return GammaRule::kVariance;
+  return recipe.select_before || recipe.select_after ? 1.0 / 8 : 1.0 / 32;
 }
 
 void refuse(bool given, const char* option, const std::string& setting) {
@@ -81,10 +93,11 @@ PipelineRecipe make_recipe(const ClassicalOptions& options, const std::string& a
                         .scale = ricepred && options.scale != "none",
                         .classifier = options.classifier.value_or("svm")};
   if (!ricepred) recipe.descriptors = {"NCP", "ANF"};
-  if (recipe.descriptors.empty()) recipe.descriptors = {"BINARY", "NCP", "TNC", "Markov"};
+  if (recipe.descriptors.empty())
+    recipe.descriptors.assign(kPublishedDescriptors.begin(), kPublishedDescriptors.end());
   recipe.svm = {
       .cost = options.cost.value_or(1),
-      .gamma = options.gamma ? parse_gamma(*options.gamma) : default_gamma(recipe, ricepred, window_length),
+      .gamma = options.gamma ? parse_gamma(*options.gamma) : default_gamma(options, recipe, window_length),
       .grid = options.grid};
   return recipe;
 }
@@ -101,8 +114,7 @@ std::string recipe_options(const PipelineRecipe& recipe, const std::string& arch
   }
   if (!includes(recipe.classifier, "svm")) return text;
   if (recipe.svm.grid) return text + " --grid";
-  return fmt::format("{} --cost {} --gamma {}", text, recipe.svm.cost,
-                     recipe.svm.gamma ? fmt::to_string(*recipe.svm.gamma) : "auto");
+  return fmt::format("{} --cost {} --gamma {}", text, recipe.svm.cost, gamma_word(recipe.svm.gamma));
 }
 
 }  // namespace sixma

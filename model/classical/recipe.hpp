@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "model/classical/options.hpp"
@@ -9,10 +9,14 @@
 
 namespace sixma {
 
+// Ways to set gamma from the training data: 1 / columns, or 1 / the sum of the columns' variances.
+enum class GammaRule { kAuto, kVariance };
+using Gamma = std::variant<double, GammaRule>;
+
 struct SvmSettings {
   double cost = 1;
-  std::optional<double> gamma{};  // Without one, 1 / columns.
-  bool grid = false;              // Chooses both by cross-validation instead.
+  Gamma gamma = GammaRule::kVariance;
+  bool grid = false;  // Chooses both by cross-validation instead.
 };
 
 // For ricepred and i6ma-pred, which are one pipeline with different defaults.

@@ -175,13 +175,19 @@ SvmSettings search_grid(const FeatureTable& features, LabelSpan labels, std::uin
   return best;
 }
 
+double gamma_for(const FeatureTable& features, const Gamma& gamma) {
+  if (const double* value = std::get_if<double>(&gamma)) return *value;
+  if (gamma == Gamma(GammaRule::kAuto)) return 1.0 / features.columns;
+  const double variance = squared_norm(centred(features).values) / features.rows;
+  return variance > 1 / kLargestSvmSetting ? 1 / variance : kLargestSvmSetting;
+}
+
 }  // namespace
 
 SupportVectors fit_svm(const FeatureTable& features, LabelSpan labels, const SvmSettings& settings,
                        std::uint64_t seed) {
   const SvmSettings chosen = settings.grid ? search_grid(features, labels, seed) : settings;
-  const SvmRows all(features, chosen.gamma.value_or(1.0 / features.columns),
-                    features.rows <= kMostPrecomputedRows);
+  const SvmRows all(features, gamma_for(features, chosen.gamma), features.rows <= kMostPrecomputedRows);
   const Solution solution = solve(all, labels, all_rows(features.rows), chosen.cost);
   FeatureTable vectors{solution.rows.size(), features.columns};
   for (std::size_t i = 0; i < vectors.rows; ++i)

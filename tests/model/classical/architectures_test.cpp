@@ -81,6 +81,11 @@ TEST_CASE("classical models learn a motif at any window length and centre, and s
   }
 }
 
+TEST_CASE("the default gamma suits many more columns than the paper's") {
+  const ClassicalOptions wide{.descriptors = {"BINARY", "NCP", "dimer", "dpp", "KMER"}, .select = "none"};
+  CHECK(accuracy(*fit(options_of("ricepred", wide), planted(200, 12, {}, 3)), planted(200, 13)) > 0.8);
+}
+
 TEST_CASE("shuffled labels give classical models chance accuracy") {
   Dataset data = planted(1200, 3);
   Random(4).shuffle(data.labels);

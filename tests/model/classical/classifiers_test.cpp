@@ -72,7 +72,7 @@ KERNEL_TEST("SVM decisions by matrix product match the plain sum") {
 TEST_CASE("free support vectors lie on the margin, with either kind of kernel") {
   for (const std::size_t rows : {std::size_t{300}, kMostPrecomputedRows + 1}) {
     const Points train = disc(rows, 3, 3);
-    const SupportVectors svm = fit_svm(train.features, train.labels, {.cost = 8, .gamma = 1}, 0);
+    const SupportVectors svm = fit_svm(train.features, train.labels, {.cost = 8, .gamma = 1.0}, 0);
     const auto positives = static_cast<double>(std::ranges::count(train.labels, 1));
     int free = 0;
     for (std::size_t i = 0; i < svm.weights.size(); ++i) {
@@ -84,6 +84,14 @@ TEST_CASE("free support vectors lie on the margin, with either kind of kernel") 
     CHECK(free > 3);
     CHECK(accuracy(disc(200, 3, 4), [&](auto x) { return plain_decision(svm, x); }) > 0.93);
   }
+}
+
+TEST_CASE("gamma can follow the columns' number or their variance") {
+  const FeatureTable features{2, 2, {0, 1, 2, 5}};
+  const std::vector<std::uint8_t> labels{0, 1};
+  CHECK(fit_svm(features, labels, {.gamma = GammaRule::kAuto}, 0).gamma == 0.5);
+  CHECK(fit_svm(features, labels, {.gamma = GammaRule::kVariance}, 0).gamma == 0.2);
+  CHECK(fit_svm({2, 2}, labels, {}, 0).gamma == kLargestSvmSetting);
 }
 
 TEST_CASE("the grid search finds a kernel that suits the data's scale") {
