@@ -55,7 +55,7 @@ class MakeDataset final : public Command {
     line.add("--ratio", draw_.ratio, "Negatives to each positive").range(0, 1000);
     line.add("--match-motif", draw_.motif_width,
              "Give them the positives' mix of central N-mers; 4 fits GAGG and GATC")
-        .range(1, kWidestMotif);
+        .range(1, kWidestMatch);
     line.choice<NegativePool>(
         "--negatives", pool_,
         {{"uncalled", NegativePool::kUncalled}, {"unmodified", NegativePool::kUnmodified}},

@@ -31,7 +31,7 @@ std::optional<CallFormat> format_of(const Fields& row) {
     const bool one_block_bed12 =
         row.size() == 12 && row[9] == "1" && row[11].starts_with('0') && (row[10] == "1" || row[10] == "1,");
     const bool counted =
-        is_numeric(row[9]) && (is_numeric(row[10]) || (!row[10].empty() && is_missing(row[10])));
+        is_numeric(row[9]) && row.size() > 10 && (is_numeric(row[10]) || is_missing(row[10]));
     return counted && !one_block_bed12 ? CallFormat::kBedMethyl : CallFormat::kBed;
   }
   if (row.size() >= 7 && is_numeric(row[3]) && is_numeric(row[4])) return CallFormat::kGff;
@@ -76,7 +76,7 @@ bool CallReader::read_row() {
   while (const auto line = lines_.next()) {
     if (line->starts_with("##FASTA")) break;
     if (is_comment(*line)) continue;
-    if (started_ && splits_[separator_].split(*line) && format_of(row()) == format_) return true;
+    if (started_ && split_with(separator_, *line) == format_) return true;
     const std::optional<CallFormat> format = split(*line);
     if (format && (!started_ || format == format_)) {
       format_ = *format;
@@ -84,20 +84,32 @@ bool CallReader::read_row() {
     }
     if (titles_.contains(*line)) continue;
     if (started_)
-      lines_.fail(fmt::format("{} is not {} like the rows above; mend or remove it", excerpt(*line),
-                              name_of(format_)));
+      lines_.fail(
+          fmt::format("{} is not {} like the rows above, with numbers in columns {}; mend or remove it",
+                      excerpt(*line), name_of(format_),
+                      format_ == CallFormat::kBed   ? "2 and 3"
+                      : format_ == CallFormat::kGff ? "4 and 5"
+                                                    : "2, 3, 10 and 11"));
     if (looks_like_row() || titles_.size() == kMostTitles)
-      lines_.fail(fmt::format("{} is not a call; {}", excerpt(*line), kFormats));
+      lines_.fail(
+          fmt::format("{} is not a call, with numbers for its start and end; {}", excerpt(*line), kFormats));
     titles_.emplace(*line);
   }
   return false;
+}
+
+std::optional<CallFormat> CallReader::split_with(std::size_t separator, std::string_view line) {
+  // Runs of blanks would swallow an empty cell, and shift the columns after it.
+  if (kSeparators[separator] == kBlanks && trimmed(line).find("\t\t") != std::string_view::npos)
+    return std::nullopt;
+  return splits_[separator].split(line) ? format_of(splits_[separator]) : std::nullopt;
 }
 
 // Older bedMethyl mixes tabs and spaces, and would pass for BED if it were cut at tabs alone.
 std::optional<CallFormat> CallReader::split(std::string_view line) {
   std::optional<CallFormat> best;
   for (std::size_t i = 0; i < splits_.size(); ++i) {
-    const std::optional<CallFormat> format = splits_[i].split(line) ? format_of(splits_[i]) : std::nullopt;
+    const std::optional<CallFormat> format = split_with(i, line);
     if (format <= best) continue;
     best = format;
     separator_ = i;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "data/calls/mark.hpp"
 #include "data/fields.hpp"
@@ -43,7 +43,10 @@ class CallReader {
   const LineReader& lines() const { return lines_; }
 
  private:
+  static constexpr char kSeparators[] = {'\t', kBlanks, ',', ';'};
+
   bool read_row();
+  std::optional<CallFormat> split_with(std::size_t separator, std::string_view line);
   std::optional<CallFormat> split(std::string_view line);
   bool is_comment(std::string_view line) const;
   bool looks_like_row() const;
@@ -58,7 +61,7 @@ class CallReader {
 
   LineReader lines_;
   Modification mark_;
-  std::array<Fields, 4> splits_{Fields('\t'), Fields(kBlanks), Fields(','), Fields(';')};
+  std::vector<Fields> splits_ = std::vector<Fields>(std::begin(kSeparators), std::end(kSeparators));
   std::size_t separator_ = 0;
   CallFormat format_ = CallFormat::kBed;
   std::set<std::string, std::less<>> titles_;  // They come again where files were joined.

@@ -10,7 +10,7 @@
 
 namespace sixma {
 
-inline constexpr int kWidestMotif = 8;
+inline constexpr int kWidestMatch = 8;
 
 enum class NegativePool { kUncalled, kUnmodified };
 

@@ -56,6 +56,7 @@ TEST_CASE("bedMethyl has its coverage in column 10 and a percentage in column 11
   CHECK(read_all(methyl_row("a", "12\t75")) == expected);
   CHECK(read_all(methyl_row("a", "12\t75,00\t9")) == expected);
   CHECK(read_all(methyl_row("a", "12\t0.75\t0")) == "bedMethyl|c:20 - 12 12 0.0075");
+  CHECK(read_all(methyl_row("a", "12\t\t9\t3")) == "bedMethyl|c:20 - 12 12 .");
   CHECK(read_all(methyl_row("a", "0\tnan\t0")) == "bedMethyl|c:20 - 12 0 .");
 }
 
