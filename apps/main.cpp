@@ -23,6 +23,7 @@ std::unique_ptr<Command> features_command();
 std::unique_ptr<Command> dataset_command();
 std::unique_ptr<Command> motifs_command();
 std::unique_ptr<Command> explain_command();
+std::unique_ptr<Command> serve_command();
 std::unique_ptr<Command> info_command();
 
 constexpr CommandEntry kCommands[] = {
@@ -53,6 +54,7 @@ constexpr CommandEntry kCommands[] = {
      "sixma motifs --positive sites.fa --negative others.fa --report motifs.html", motifs_command},
     {"explain", "Show what every single-base change does to a score",
      "sixma explain windows.fa -o effects.tsv --report effects.html", explain_command},
+    {"serve", "Serve the web page and its JSON API", "sixma serve --port 8080", serve_command},
     {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
 };
 

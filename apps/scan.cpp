@@ -145,7 +145,7 @@ class Scan final : public Command {
   std::string model_;
   std::string output_ = "-";
   std::optional<std::string> json_;
-  double false_positives_ = 0.01;
+  double false_positives_ = kDefaultFalsePositives;
   std::optional<double> threshold_;
   double prevalence_ = 0.002;
   std::vector<std::string> regions_;

@@ -164,12 +164,6 @@ class CnnPredictor final : public Predictor {
   std::unique_ptr<DeviceArray<BasePlanes>> stretch_;
 };
 
-// About as many windows as the other path scores while the tables are built.
-std::size_t worth_tables(const Backend& backend, bool fused) {
-  if (!backend.traits().is_gpu) return 70'000;
-  return fused ? 16'000'000 : 4'000'000;
-}
-
 std::unique_ptr<BranchTables> build_tables(const CnnModel& model, const Compute& compute) {
   constexpr std::size_t kWorkingRoom = 512
                                        << 20;  // For the passes that build the tables, and those that follow.
@@ -183,6 +177,11 @@ std::unique_ptr<BranchTables> build_tables(const CnnModel& model, const Compute&
 }
 
 }  // namespace
+
+std::size_t worth_tables(const Backend& backend, bool fused) {
+  if (!backend.traits().is_gpu) return 70'000;
+  return fused ? 16'000'000 : 4'000'000;
+}
 
 std::unique_ptr<Predictor> make_fused_predictor(const CnnModel& model, Backend& backend,
                                                 std::unique_ptr<FusedBranches> fused) {

@@ -7,6 +7,8 @@
 
 namespace sixma {
 
+inline constexpr double kDefaultFalsePositives = 0.01;
+
 // The lowest threshold that at most `rate` of the held-out negatives reach. Throws UsageError if there are
 // too few of them to tell.
 float threshold_for_false_positives(const HeldOut& held_out, double rate);

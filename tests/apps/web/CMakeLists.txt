@@ -1,0 +1,18 @@
+target_link_libraries(test_apps PRIVATE PkgConfig::httplib)
+
+function(has_selenium result python)
+  execute_process(COMMAND ${python} -c "import selenium" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(SIXMA_BROWSER_PYTHON python3 VALIDATOR has_selenium)
+find_program(SIXMA_CHROMEDRIVER chromedriver)
+
+if(SIXMA_BROWSER_PYTHON AND SIXMA_CHROMEDRIVER)
+  add_test(NAME browser COMMAND ${SIXMA_BROWSER_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.py)
+  set_property(TEST browser PROPERTY ENVIRONMENT SIXMA=$<TARGET_FILE:sixma> CHROMEDRIVER=${SIXMA_CHROMEDRIVER})
+else()
+  add_test(NAME browser COMMAND ${CMAKE_COMMAND} -E echo "skipped: needs chromium-driver and python3-selenium")
+  set_property(TEST browser PROPERTY SKIP_REGULAR_EXPRESSION "skipped")
+endif()
