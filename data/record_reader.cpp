@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "data/letters.hpp"
+#include "data/table_sample.hpp"
 #include "data/text.hpp"
 
 namespace sixma {
@@ -24,6 +25,26 @@ const Record* RecordReader::next() {
   return nullptr;
 }
 
+std::optional<std::string_view> RecordReader::second_class() {
+  if (layout_.label_like_columns.empty()) return std::nullopt;
+  if (layout_.fasta) split_header();
+  first_classes_.resize(layout_.label_like_columns.size());
+  for (std::size_t i = 0; i < first_classes_.size(); ++i) {
+    const std::string_view text = fields_[layout_.label_like_columns[i]];
+    const std::optional<int> label = parse_label(text);
+    if (!label) continue;
+    const bool positive = *label == 1;
+    if (first_classes_[i].value_or(positive) != positive) return text;
+    first_classes_[i] = positive;
+  }
+  return std::nullopt;
+}
+
+void RecordReader::split_header() {
+  header_words_ = fasta_.header();
+  split_fasta_header(header_words_, fields_);
+}
+
 bool RecordReader::read_fasta() {
   if (!fasta_.next_record()) return false;
   letters_.clear();
@@ -35,8 +56,7 @@ bool RecordReader::read_fasta() {
   record_.id = fasta_.id();
   record_.letters = letters_;
   if (layout_.label_column) {
-    header_words_ = fasta_.header();
-    split_fasta_header(header_words_, fields_);
+    split_header();
     record_.label = fields_[*layout_.label_column];
   }
   return true;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "data/fasta_reader.hpp"
 #include "data/fields.hpp"
@@ -31,6 +32,9 @@ class RecordReader {
 
   // Null after the last. A file without records is an error.
   const Record* next();
+  // Call it once for each record. The text, if any, with which this one shows that an unnamed column holds
+  // labels of both classes. One class alone shows nothing: a column of 1s may be the chromosome.
+  std::optional<std::string_view> second_class();
   const LineReader& lines() const { return lines_; }
   // Throws `problem` as the end of a sentence about the last record.
   [[noreturn]] void fail(std::string_view problem) const;
@@ -38,6 +42,7 @@ class RecordReader {
  private:
   bool read_fasta();
   bool read_row();
+  void split_header();
 
   LineReader lines_;
   WindowLayout layout_;
@@ -47,6 +52,7 @@ class RecordReader {
   std::uint64_t count_ = 0;
   std::string letters_;
   std::string header_words_;
+  std::vector<std::optional<bool>> first_classes_;  // Of each label-like column.
 };
 
 }  // namespace sixma

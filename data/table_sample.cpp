@@ -109,6 +109,21 @@ std::optional<std::size_t> TableSample::named_label_column() const {
   return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
 }
 
+std::vector<std::size_t> TableSample::label_like_columns() const {
+  const auto is_other_number = [](std::string_view text) {
+    return parse_number<double>(text) && !is_label(text);
+  };
+  return columns_where(*this, [&](std::size_t c) {
+    // pandas heads its columns with their numbers, and a FASTA header has the name before the value.
+    const bool unnamed = header.empty()
+                             ? c == 0 || !is_one_of(cell(rows[0], c - 1), kOtherNames)
+                             : parse_number<int>(cell(header, c)) || is_meant_as_label(cell(header, c));
+    const bool row_numbers = c == 0 && rows.size() == 2 && rows[0][0] == "0" && rows[1][0] == "1";
+    return unnamed && !row_numbers && 2 * count(*this, c, is_label) > rows.size() &&
+           count(*this, c, is_other_number) == 0;
+  });
+}
+
 std::size_t TableSample::label_column(std::optional<std::size_t> sequences) const {
   if (const Columns found = named(*this, kLabelNames); !found.empty()) return only(*this, found, "label");
   Columns others = columns_where(*this, [&](std::size_t c) {

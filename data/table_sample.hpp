@@ -33,6 +33,8 @@ struct TableSample {
   std::size_t sequence_column(WordTest is_sequence) const;
   // By its name alone. Empty unless exactly one column has it.
   std::optional<std::size_t> named_label_column() const;
+  // Those that hold labels by their looks, and have no name that says otherwise.
+  std::vector<std::size_t> label_like_columns() const;
   // Throws if there is none. The words of FASTA headers have no sequence column.
   std::size_t label_column(std::optional<std::size_t> sequences) const;
   std::optional<std::size_t> id_column(std::size_t sequences, std::optional<std::size_t> labels) const;

@@ -113,19 +113,21 @@ WindowLayout table_layout(TableSample sample, Lines lines, std::size_t first_row
   layout.sequence_name = cell(sample.header, layout.sequence_column);
   layout.label_column =
       needs_labels ? sample.label_column(layout.sequence_column) : sample.named_label_column();
+  if (!layout.label_column) layout.label_like_columns = sample.label_like_columns();
   layout.id_column = sample.id_column(layout.sequence_column, layout.label_column);
   return layout;
 }
 
 WindowLayout fasta_layout(TableSample sample, Lines lines, bool needs_labels) {
-  if (!needs_labels) return {.fasta = true};
+  constexpr std::size_t kMostWords = 1000;  // More are a description, which must not fail as a table would.
   Fields words(kBlanks);
   for (const std::string& line : lines) {
     if (!trimmed(line).starts_with('>')) continue;
     std::string header(trimmed(line).substr(1));
     split_fasta_header(header, words);
-    sample.add(words);
+    if (needs_labels || words.size() <= kMostWords) sample.add(words);
   }
+  if (!needs_labels) return {.fasta = true, .label_like_columns = sample.label_like_columns()};
   return {.fasta = true, .label_column = sample.label_column(std::nullopt)};
 }
 

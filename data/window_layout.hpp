@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "data/fields.hpp"
 #include "data/line_reader.hpp"
@@ -21,6 +22,8 @@ struct WindowLayout {
   std::optional<std::size_t> id_column{};
   // For FASTA, among the words of split_fasta_header.
   std::optional<std::size_t> label_column{};
+  // Without that, those that may be labels all the same.
+  std::vector<std::size_t> label_like_columns{};
 };
 
 // Unless `needs_labels`, only a column that is named as such counts as the labels.

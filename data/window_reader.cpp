@@ -127,10 +127,14 @@ bool WindowReader::label_of(const Record& record) {
   const std::optional<int> label = record.label ? parse_label(*record.label) : std::nullopt;
   if (labels_ != Labels::kInFile) {
     const bool positive = labels_ == Labels::kAllPositive;
-    if (label && (*label == 1) != positive)
+    const auto refuse = [&](std::string_view text, std::string_view contrast, std::string_view way_out) {
       file_->fail(fmt::format(
-          "has the label {}, but its file was given as {}; give a file of both classes with --labelled",
-          excerpt(record.label.value_or("")), positive ? "--positive" : "--negative"));
+          "has the label {}{}, but its file was given as {}; give a file of both classes with --labelled{}",
+          excerpt(text), contrast, positive ? "--positive" : "--negative", way_out));
+    };
+    if (label && (*label == 1) != positive) refuse(record.label.value_or(""), "", "");
+    if (const std::optional<std::string_view> text = file_->second_class())
+      refuse(*text, ", unlike those before it", ", or remove that field if it is no label");
     return positive;
   }
   if (!label)

@@ -99,6 +99,25 @@ TEST_CASE("doubtful labels are refused by name") {
   CHECK_THROWS_WITH(read_all("seq,label\n{0},1\n{1},0\n", Labels::kAllPositive), Contains("--labelled"));
 }
 
+TEST_CASE("a file of both classes is not taken as one, though nothing names its labels") {
+  std::string sorted;
+  for (int row = 0; row < 1500; ++row) sorted += "1,{0},1\n";
+  for (const std::string& form : std::vector<std::string>{
+           "{0},1\n{1},0\n", "{0} 0\n{1} 1\n", "0\t{0}\t+1\n1\t{1}\t-1\n", "0,1\n{0},1\n{1},0\n",
+           "seq,methylated\n{0},True\n{0},NA\n{1},False\n", ">a|1|train\n{0}\n>b|0|train\n{1}\n",
+           ">0 label=0\n{0}\n>1 label=1\n{1}\n", ">1\n{0}\n>0\n{1}\n", sorted + "1,{1},0\n"})
+    for (const Labels labels : {Labels::kAllPositive, Labels::kAllNegative}) {
+      CAPTURE(form.substr(0, 50));
+      CHECK_THROWS_WITH(read_all(form, labels), Contains("give a file of both classes with --labelled"));
+    }
+  for (const std::string_view form :
+       {"0,{0}\n1,{1}\n", "0,{0}\n1,{1}\n2,{1}\n", ">0\n{0}\n>1\n{1}\n", ">1\n{0}\n>2\n{1}\n",
+        "1 {0}\n1 {1}\n", "seq,in_gene\n{0},1\n{1},0\n", ">a strand=1\n{0}\n>b strand=-1\n{1}\n"}) {
+    CAPTURE(form);
+    CHECK(read_all(form, Labels::kAllNegative).ends_with("{1}:0"));
+  }
+}
+
 TEST_CASE("a faulty record is reported, even where a title could stand") {
   CHECK_THROWS_WITH(read_all("ACGT\n{0}\n"),
                     Contains("line 1: record 1 has 4 bases, but the model takes windows of 41"));
