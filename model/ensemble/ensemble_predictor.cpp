@@ -5,6 +5,10 @@
 namespace sixma {
 namespace {
 
+// Each member's k-mer tables take 303 MB. A GPU knows its free memory, but a process on a shared host does
+// not.
+constexpr int kMostTablesOnHost = 3;
+
 // Rounded weights can add up to a little over 1.
 void add_share(float& mean, float weight, float value) { mean = std::min(1.0F, mean + weight * value); }
 
@@ -12,8 +16,13 @@ void add_share(float& mean, float weight, float value) { mean = std::min(1.0F, m
 
 EnsemblePredictor::EnsemblePredictor(std::span<const Member> members, const Compute& compute,
                                      std::size_t job_windows) {
+  int with_tables = 0;
   for (const Member& member : members) {
-    Part part{member.model->predictor(compute, job_windows), static_cast<float>(member.weight)};
+    // Under Scorer::kAuto, a small job gets no tables.
+    const bool has_room = compute.backend.traits().is_gpu || with_tables < kMostTablesOnHost;
+    Part part{member.model->predictor(compute, has_room ? job_windows : 0),
+              static_cast<float>(member.weight)};
+    if (part.predictor->method() == "tables") ++with_tables;
     for (const std::string& name : part.predictor->confidence_names()) {
       const std::size_t column = std::ranges::find(names_, name) - names_.begin();
       if (column == names_.size()) names_.push_back(name);

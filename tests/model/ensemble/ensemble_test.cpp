@@ -30,6 +30,27 @@ Dataset easy_data() {
   return data;
 }
 
+// Scores 1 if it was told of a job large enough for tables, and otherwise 0.
+struct TableUser final : Model {
+  struct Path final : Predictor {
+    explicit Path(bool large) : tables(large) {}
+    std::string method() const override { return tables ? "tables" : "layers"; }
+    void score_into(WindowSpan /*windows*/, std::span<float> scores,
+                    std::span<float> /*confidences*/) override {
+      std::ranges::fill(scores, tables ? 1.0F : 0.0F);
+    }
+    bool tables;
+  };
+
+  std::string architecture() const override { return "table user"; }
+  WindowShape shape() const override { return {}; }
+  Facts describe() const override { return {}; }
+  TensorFile store() const override { return {}; }
+  std::unique_ptr<Predictor> predictor(const Compute& /*compute*/, std::size_t job_windows) const override {
+    return std::make_unique<Path>(job_windows == kManyWindows);
+  }
+};
+
 const TrainingOptions kQuick{.network = {.epochs = 4, .branches = {"monomer"}}};
 
 }  // namespace
@@ -49,6 +70,14 @@ TEST_CASE("an ensemble gives the weighted mean of scores, and of each confidence
   CHECK_THROWS(Ensemble(std::vector<Member>{{inner}, {constant(0, "", {.length = 21})}}));
   CHECK_THROWS(Ensemble(std::vector<Member>{{inner, 2}, {inner, -1}}));
   CHECK_THROWS(Ensemble(std::vector<Member>{{inner, 0}}));
+}
+
+TEST_CASE("on the CPU, only the first three members that want tables get them") {
+  std::vector<Member> members(8, {std::make_shared<TableUser>()});
+  members[0] = {constant(0)};
+  const Dataset data = examples::cut_from_genome(99, 2, 41, 1);
+  const auto predictor = Ensemble(members).predictor(examples::quiet_cpu(), kManyWindows);
+  CHECK(predictor->score(data.windows.span())[0] == 3.0F / 8);
 }
 
 TEST_CASE("fitted weights favour the member that is right") {
