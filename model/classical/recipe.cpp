@@ -20,8 +20,8 @@ constexpr std::array<std::string_view, 4> kPublishedDescriptors{"BINARY", "NCP",
 bool is_svm_setting(double value) { return value > 0 && value <= kLargestSvmSetting; }
 
 Gamma parse_gamma(const std::string& text) {
-  if (text == "auto") return GammaRule::kAuto;
-  if (text == "variance") return GammaRule::kVariance;
+  if (lower_case(text) == "auto") return GammaRule::kAuto;
+  if (lower_case(text) == "variance") return GammaRule::kVariance;
   const double gamma = parse_number<double>(text).value_or(0);
   if (!is_svm_setting(gamma))
     throw UsageError(fmt::format("--gamma must be auto, variance, or above 0 and at most {}, not \"{}\"",

@@ -112,8 +112,9 @@ std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const 
   auto start = network.init ? std::dynamic_pointer_cast<const CnnModel>(network.init)
                             : std::make_shared<const CnnModel>(chosen_design({data.shape}, network));
   if (!start)
-    throw UsageError(
-        fmt::format("--init needs a single cnn model, and this one is {}", network.init->architecture()));
+    throw UsageError(fmt::format(
+        "--init needs a cnn model, or an attention model with --arch attention, and this one is or holds {}",
+        network.init->architecture()));
   require_same_design(start->design(), network);
   return std::make_unique<NeuralLearner>(std::move(start), network, data, compute);
 }

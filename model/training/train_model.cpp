@@ -12,7 +12,8 @@ namespace {
 constexpr double kDefaultShare = 0.1;
 constexpr std::size_t kFewestNegatives = 1000;
 
-void require_both_calls(Predictor& predictor, const Dataset& data, std::vector<std::uint32_t> rows) {
+void require_both_calls(Predictor& predictor, const Dataset& data, std::vector<std::uint32_t> rows,
+                        bool has_epochs) {
   constexpr std::size_t kEachClass = 1000;
   Random(0).shuffle(rows);
   std::size_t taken[2] = {};
@@ -21,9 +22,10 @@ void require_both_calls(Predictor& predictor, const Dataset& data, std::vector<s
                                            [](float score) { return score > kCallThreshold; });
   if (calls == 0 || calls == std::ssize(rows)) {
     throw std::runtime_error(
-        fmt::format("the trained model calls every window {}, so it was not saved; check the labels, or try "
-                    "more --epochs or another --learning-rate",
-                    calls == 0 ? "negative" : "positive"));
+        fmt::format("the trained model calls every window {}, so it was not saved; check the labels, {}",
+                    calls == 0 ? "negative" : "positive",
+                    has_epochs ? "or try more --epochs or another --learning-rate"
+                               : "and any options given for this --arch"));
   }
 }
 
@@ -55,7 +57,7 @@ Trained train_model(const Learner& learner, const Dataset& data, const Split& sp
   Fitted fitted = learner.fit(split.train, seed, compute.progress);
   const std::vector<std::uint32_t>& learned = fitted.rows.empty() ? split.train : fitted.rows;
   const auto predictor = fitted.model->predictor(compute, split.test.size());
-  require_both_calls(*predictor, data, learned);
+  require_both_calls(*predictor, data, learned, !fitted.epoch_losses.empty());
 
   const auto positives = std::ranges::count(select_rows(data.labels, learned), 1);
   Card card{{{"trained on",

@@ -12,7 +12,7 @@ TEST_CASE("a classical model's card makes it again, and scan agrees with predict
   folder.write("data.csv", as_table(data));
   folder.write("site.fa", fasta_record("site", data.windows.letters(1)));
   for (const std::string options :
-       {"markov --crop 5", "i6ma-pred --cost 2 --gamma auto",
+       {"markov --crop 5", "i6ma-pred --cost 2 --gamma Auto",
         "ricepred --descriptors ncp,markov --select both --selector f-test --classifier vote"}) {
     CAPTURE(options);
     REQUIRE(run(folder, "sixma train --labelled data.csv -o first --arch " + options).status == 0);
