@@ -53,11 +53,13 @@ Table metrics_table(const Evaluation& evaluation) {
     add_column(table, "fold SD", [&](std::size_t f) {
       return kMetricFields[f].text(fold_spread(evaluation, kMetricFields[f]));
     });
+  // It is of all tests, so it must not pass for a rival of the unseen column.
+  if (evaluation.baseline)
+    add_values(table, evaluation.unseen ? "Markov (all)" : "Markov", evaluation.baseline->metrics);
   if (evaluation.unseen) {
     add_values(table, "unseen", evaluation.unseen->metrics);
     add_intervals(table, evaluation.unseen->intervals);
   }
-  if (evaluation.baseline) add_values(table, "Markov", evaluation.baseline->metrics);
   std::erase_if(table.rows, [](const auto& row) { return row[1] == "NA"; });
   return table;
 }
