@@ -6,6 +6,7 @@
 #include "apps/command.hpp"
 #include "apps/console.hpp"
 #include "apps/dataset_tally.hpp"
+#include "apps/output_name.hpp"
 #include "data/output_file.hpp"
 #include "data/text.hpp"
 #include "model/usage_error.hpp"
@@ -73,6 +74,7 @@ class MakeDataset final : public Command {
           fmt::format("--length: {} is even, so it has no middle base; take {}", length_, length_ + 1));
     if (std::ranges::count(inputs, "-") > 1)
       throw UsageError("only one input can be stdin; give the others as files");
+    check_extension("-o", output_, OutputKind::kTable);
     OutputFile output(output_, inputs);
     for (const std::string& path : calls_)
       Input(path).size();  // A mistyped name fails before the genome is read.

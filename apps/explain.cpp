@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "apps/data_arguments.hpp"
+#include "apps/output_name.hpp"
 #include "apps/report/logo.hpp"
 #include "apps/report/result_files.hpp"
 #include "apps/runtime.hpp"
@@ -52,6 +53,8 @@ class Explain final : public Command {
     std::vector<std::string> inputs = files_;
     inputs.push_back(model_);
     const std::string table_path = output_.value_or(report_ == "-" ? "/dev/null" : "-");
+    check_extension("-o", output_, OutputKind::kTable);
+    check_extension("--report", report_, OutputKind::kPage);
     require_distinct({table_path, report_});
     OutputFile output(table_path, inputs);
     std::optional<OutputFile> report = open_if_named(report_, inputs);

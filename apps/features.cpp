@@ -2,7 +2,9 @@
 
 #include "apps/console.hpp"
 #include "apps/data_arguments.hpp"
+#include "apps/output_name.hpp"
 #include "apps/report/plot.hpp"
+#include "apps/report/result_files.hpp"
 #include "apps/version.hpp"
 #include "data/text.hpp"
 #include "engine/parallel.hpp"
@@ -21,10 +23,10 @@ namespace {
 constexpr std::size_t kMostDots = 4000;
 
 FeatureFormat format_of(const std::string& path) {
+  check_extension("-o", path, OutputKind::kFeatures);
   const std::string extension = format_extension(path);
   if (extension == ".npy") return FeatureFormat::kNumpy;
   if (extension == ".libsvm" || extension == ".svm") return FeatureFormat::kLibsvm;
-  if (extension == ".npz") throw UsageError("-o: NumPy output is one .npy file, not an .npz archive");
   return extension == ".csv" ? FeatureFormat::kCsv : FeatureFormat::kTsv;
 }
 
@@ -53,13 +55,15 @@ Figure components_figure(const std::string& title, const Descriptor& descriptor,
             .y = {fmt::format("Second component, {:.1f}%", 100 * shares[1])}};
   // Classes take turns in thin layers, so that neither covers the other.
   constexpr std::size_t kLayerRows = 200;
-  const std::vector<std::string> names =
-      sample.labels.empty() ? std::vector<std::string>{""} : std::vector<std::string>{"negative", "positive"};
+  const std::vector<std::string> names = sample.labels.empty()
+                                             ? std::vector<std::string>{""}
+                                             : std::vector<std::string>{"positives", "negatives"};
   for (std::size_t row = 0; row < coordinates.rows; ++row) {
     for (int colour = 0; row % kLayerRows == 0 && colour < std::ssize(names); ++colour)
       plot.series.push_back({row == 0 ? names[colour] : "", {}, colour, Mark::kDots});
-    const std::size_t label = sample.labels.empty() ? 0 : sample.labels[row];
-    plot.series[row / kLayerRows * names.size() + label].points.push_back(
+    // Positives have the first colour, as in the other reports.
+    const std::size_t place = sample.labels.empty() ? 0 : 1 - sample.labels[row];
+    plot.series[row / kLayerRows * names.size() + place].points.push_back(
         {coordinates.row(row)[0], coordinates.row(row)[1]});
   }
   return draw(std::move(plot));
@@ -99,7 +103,8 @@ class Features final : public Command {
       throw UsageError(
           "give either FILE..., or labelled data as --positive FILE --negative FILE or --labelled FILE");
     if (output_.empty() && report_.empty()) output_ = "-";
-    if (output_ == report_) throw UsageError("-o and --report name the same file");
+    require_distinct({output_, report_});
+    check_extension("--report", report_, OutputKind::kPage);
     const FeatureFormat format = format_ ? *format_ : format_of(output_);
     const std::vector<std::string> inputs = files_.empty() ? data_.paths() : files_;
     std::optional<OutputFile> output;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "apps/console.hpp"
+#include "apps/output_name.hpp"
 #include "data/output_file.hpp"
 #include "model/evaluation/metrics.hpp"
 #include "model/usage_error.hpp"
@@ -33,6 +34,7 @@ std::string model_path(const std::string& path) {
   }
   if (is_compressed(path))
     throw UsageError(fmt::format("-o {}: model files are not compressed; drop the extension", path));
+  check_extension("-o", path, OutputKind::kModel);
   return path;
 }
 

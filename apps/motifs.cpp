@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "apps/data_arguments.hpp"
+#include "apps/output_name.hpp"
 #include "apps/report/motif_results.hpp"
 #include "apps/report/result_files.hpp"
 #include "apps/runtime.hpp"
@@ -34,6 +35,9 @@ class Motifs final : public Command {
     std::vector<std::string> inputs = data_.paths();
     inputs.push_back(model_);
     if (!output_ && meme_ != "-" && report_ != "-") output_ = "-";
+    check_extension("-o", output_, OutputKind::kTable);
+    check_extension("--meme", meme_, OutputKind::kMeme);
+    check_extension("--report", report_, OutputKind::kPage);
     require_distinct({output_, meme_, report_});
     std::optional<OutputFile> output = open_if_named(output_, inputs);
     std::optional<OutputFile> meme = open_if_named(meme_, inputs);

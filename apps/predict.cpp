@@ -1,3 +1,4 @@
+#include "apps/output_name.hpp"
 #include "apps/row_output.hpp"
 #include "apps/runtime.hpp"
 #include "data/fields.hpp"
@@ -28,7 +29,7 @@ class Predict final : public Command {
     Runtime runtime(runtime_);
     std::vector<std::string> inputs = files_;
     inputs.push_back(model_);
-    check_extension(output_, RowFormat::kTable);
+    check_extension("-o", output_, OutputKind::kTable);
     OutputFile output(output_, inputs);
     const ModelPointer model = open_model(model_).model;
     WindowReader reader({files_.begin(), files_.end()}, model->shape());

@@ -7,11 +7,6 @@
 
 namespace sixma {
 
-enum class RowFormat { kTable, kBed };
-
-// Throws UsageError for a name, such as sites.gff or scores.xlsx, that promises another format.
-void check_extension(const std::string& path, RowFormat format);
-
 // Restarts the clock, once the model is ready. Rows that go to a terminal get no bar, which would erase them.
 Progress& begin_rows(const std::string& path, Console& console);
 

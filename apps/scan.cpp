@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "apps/output_name.hpp"
 #include "apps/report/result_files.hpp"
 #include "apps/row_output.hpp"
 #include "apps/runtime.hpp"
@@ -111,7 +112,8 @@ class Scan final : public Command {
     if (shard.count > 1 && (genome_ == "-" || !Input(genome_).size()))
       throw UsageError("--shard reads the genome twice, so it needs a file, not stdin or a pipe");
     require_distinct({output_, json_});
-    check_extension(output_, RowFormat::kBed);
+    check_extension("-o", output_, OutputKind::kBed);
+    check_extension("--json", json_, OutputKind::kJson);
   }
 
   void read_regions() {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "apps/data_arguments.hpp"
+#include "apps/output_name.hpp"
 #include "apps/runtime.hpp"
 #include "data/fields.hpp"
 #include "data/output_file.hpp"
@@ -38,6 +39,7 @@ class SelectProperties final : public Command {
     Runtime runtime(runtime_);
     std::vector<std::string> inputs = data_.paths();
     inputs.push_back(table_);
+    check_extension("-o", output_, OutputKind::kTable);
     OutputFile output(output_, inputs);
     const std::vector<Property> properties = read_properties(table_);
     const Dataset data = data_.read(std::nullopt, runtime.console());

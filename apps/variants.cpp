@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "apps/output_name.hpp"
 #include "apps/row_output.hpp"
 #include "apps/runtime.hpp"
 #include "data/fields.hpp"
@@ -44,7 +45,7 @@ class Variants final : public Command {
     Runtime runtime(runtime_);
     if (genome_ == "-" && vcf_ == "-")
       throw UsageError("--genome and --vcf cannot both be stdin; give one as a file");
-    check_extension(output_, RowFormat::kTable);
+    check_extension("-o", output_, OutputKind::kTable);
     OutputFile output(output_, std::vector{genome_, vcf_, model_});
     const ModelPointer model = open_model(model_).model;
     const auto variants = open_variants(vcf_);

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "apps/output_name.hpp"
 #include "apps/report/score_table.hpp"
 #include "apps/report/summary.hpp"
 #include "apps/version.hpp"
@@ -17,7 +18,7 @@ namespace {
 std::string form_for(const std::string& path, const ResultForms& forms) {
   const std::string extension = format_extension(path);
   if (extension == ".json") return forms.json;
-  if (extension == ".html") return forms.page();
+  if (extension == ".html" || extension == ".htm") return forms.page();
   if (extension == ".tsv" || extension == ".csv") return to_delimited(forms.table, separator_for(path));
   return forms.text;
 }
@@ -76,6 +77,10 @@ Provenance provenance_of(Facts facts, const Backend* backend) {
 ResultFiles::ResultFiles(const ResultPaths& paths, std::span<const std::string> inputs) : paths_(paths) {
   if (!paths.output && paths.json != "-" && paths.report != "-" && paths.scores != "-")
     paths_.output.emplace("-");
+  check_extension("-o", paths.output, OutputKind::kResults);
+  check_extension("--json", paths.json, OutputKind::kJson);
+  check_extension("--report", paths.report, OutputKind::kPage);
+  check_extension("--scores", paths.scores, OutputKind::kTable);
   require_distinct({paths_.output, paths_.json, paths_.report, paths_.scores});
   if (paths_.output) output_.emplace(*paths_.output, inputs);
   if (paths_.json) json_.emplace(*paths_.json, inputs);

@@ -69,7 +69,7 @@ TEST_CASE_FIXTURE(Pileup, "dataset refuses calls that do not fit, and writes not
   CHECK(contains(refusal("--length 40", "cat calls.bed", 2), "is even"));
   CHECK(contains(refusal("--min-fraction 0.01", "cat calls.bed", 2), "--unmodified-fraction"));
   CHECK(dataset("--negatives uncalled", "grep ' 90.00' calls.bed").status == 0);
-  CHECK(contains(dataset("-o genome.fa").err, "genome.fa"));
+  CHECK(contains(dataset(">> genome.fa").err, "would overwrite the input genome.fa"));
   CHECK(folder.read("genome.fa").starts_with(">Chr1"));
 }
 

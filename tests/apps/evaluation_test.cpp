@@ -159,6 +159,34 @@ TEST_CASE_FIXTURE(Study, "a weighted ensemble of branches can be trained, combin
   CHECK(sixma("combine one two --weights 1 -o four").status == 2);
 }
 
+TEST_CASE_FIXTURE(Study, "every command refuses a name that promises another format") {
+  const std::string data = " --labelled data.csv ";
+  for (const std::string& words : std::vector<std::string>{
+           "evaluate" + data + "-o a.xlsx", "evaluate" + data + "--scores a.json",
+           "cv" + quick + "--json a.csv", "cv" + quick + "--report a.PDF", "compare a b -o a.xls",
+           "combine a b -o a.h5", "select-properties" + data + "--properties a -o a.json",
+           "features -d NAC data.csv -o a.npz", "features -d NAC data.csv --report a.png",
+           "explain data.csv -o a.html", "motifs" + data + "-o a.meme", "motifs" + data + "--meme a.tsv",
+           "dataset --genome a --calls b -o a.fa.gz", "scan a --json a.bed"}) {
+    CAPTURE(words);
+    const Outcome outcome = sixma(words);
+    CHECK(outcome.status == 2);
+    CHECK(contains(outcome.err, "end the name in"));
+  }
+  CHECK(contains(sixma("features -d NAC data.csv -o ./a --report a").err, "give each its own file"));
+  CHECK(folder.names() == std::vector<std::string>{"data.csv"});
+  must("cv --arch markov" + data + "-o a.htm --scores a.txt --json run.1");
+  CHECK(contains(folder.read("a.htm"), "<svg"));
+}
+
+TEST_CASE_FIXTURE(Study, "a classical model that learns nothing is not sent to the options for networks") {
+  const Outcome outcome =
+      run(folder,
+          "cut -d, -f1 data.csv > same && sixma train --arch markov --positive same --negative same -o m");
+  CHECK(contains(outcome.err, "calls every window positive"));
+  CHECK_FALSE(contains(outcome.err, "--epochs"));
+}
+
 TEST_CASE_FIXTURE(Study, "wrong usage of cv exits with 2 and writes nothing") {
   for (const std::string options :
        {"--folds 1", "--folds many", "--split sorted", "--ratio 1:0", "--ratio 1:x", "--ensemble 0",

@@ -67,7 +67,7 @@ TEST_CASE_FIXTURE(Features, "features keep their order with any threads, and a r
   CHECK(split(one.out, '\n').back().starts_with("9000\t1\t"));
   CHECK((one.out == features("-d Markov --labelled data.csv --threads 3").out));
   CHECK(features("-d Markov,NCP --labelled data.csv --report r.html").out.empty());
-  for (const char* part : {"4,000 of 9,000", "Markov: 40 columns", "NCP: 123 columns", "positive</span>"})
+  for (const char* part : {"4,000 of 9,000", "Markov: 40 columns", "NCP: 123 columns", "positives</span>"})
     CHECK(contains(folder.read("r.html"), part));
 }
 

@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Predicting, "the output's extension picks its format, and ids 
 TEST_CASE_FIXTURE(Predicting,
                   "predict meets a full disk, a closed pipe, a signal and an output that is its input") {
   check_fails("sixma predict $M clean.fa > /dev/full", 1, "No space left");
-  check_fails("sixma predict $M clean.fa -o ./clean.fa", 1, "would overwrite the input");
+  check_fails("ln -s clean.fa link && sixma predict $M clean.fa -o link", 1, "would overwrite the input");
   check_fails("sixma predict $M clean.fa >> clean.fa", 1, "would overwrite the input");
   CHECK(folder.read("clean.fa") == clean);
 
@@ -123,7 +123,7 @@ TEST_CASE_FIXTURE(Predicting,
   // Opening the pipe for writing returns once sixma reads it, which is after it has opened its output.
   CHECK(output_of("mkfifo in; sixma predict $M in -o out & exec 3> in; ls -A | grep -c tmp; kill $!; wait "
                   "$!; echo $?") == "1\n143\n");
-  CHECK(folder.names() == Row{"clean.fa", "in"});
+  CHECK(folder.names() == Row{"clean.fa", "in", "link"});
 }
 
 TEST_CASE_FIXTURE(Scoring, "predict gives Keras's scores and confidences for the published model" *

@@ -171,7 +171,7 @@ TEST_CASE_FIXTURE(Scanning, "scan refuses what would give a wrong or partial res
   check_fails("sixma scan $M - --shard 0/2 < g.fa", 2, "needs a file");
   check_fails("sixma scan $M g.fa --shard 2/2", 2, "from 0 to N - 1");
   check_fails("sixma scan $M g.fa --regions Chr1:9-1", 2, "is not a region");
-  check_fails("sixma scan $M g.fa -o g.fa", 1, "would overwrite");
+  check_fails("sixma scan $M g.fa >> g.fa", 1, "would overwrite");
   check_fails("sixma scan $M g.fa -o out --json ./out", 2, "two results would go to");
   check_fails("sixma scan $M g.fa -o out.GFF3.gz", 2, "does not write .gff3 files");
   CHECK(folder.names() == Row{"g.fa"});
