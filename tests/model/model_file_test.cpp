@@ -62,5 +62,11 @@ TEST_CASE("the bundled rice model has a held-out tenth of Lv, on which it scores
   CHECK(measure(held_out.scores, held_out.labels).accuracy.value_or(0) >= 0.937);
 }
 
+TEST_CASE("the bundled arabidopsis model has held-out scores for scan, with a recall over 85%") {
+  const HeldOut held_out = open_model("arabidopsis").card.held_out;
+  CHECK(held_out.scores.size() == 6308);
+  CHECK(measure(held_out.scores, held_out.labels).sensitivity.value_or(0) > 0.85);
+}
+
 }  // namespace
 }  // namespace sixma
