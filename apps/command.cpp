@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "apps/launch.hpp"
 #include "apps/version.hpp"
 #include "data/text.hpp"
 #include "model/usage_error.hpp"
@@ -113,6 +114,7 @@ void CommandLine::section(const std::string& heading) { app_.option_defaults()->
 
 void run_command(std::span<const CommandEntry> entries, int argc, const char* const* argv) {
   for (int i = 1; i < argc; ++i) command_line += " " + shell_word(argv[i]);
+  join_launch(command_line);
   CLI::App app("Finds DNA N6-methyladenine (6mA) sites.", "sixma");
   app.set_version_flag("--version", version());
   app.require_subcommand(0, 1);
@@ -126,7 +128,7 @@ void run_command(std::span<const CommandEntry> entries, int argc, const char* co
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    if (leads_launch()) app.exit(request);
     return;
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
@@ -141,7 +143,9 @@ void run_command(std::span<const CommandEntry> entries, int argc, const char* co
                                  chosen.empty() ? "" : chosen.front()->get_name() + " "));
   }
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (app.got_subcommand(entries[i].name)) return commands[i]->run();
+    if (!app.got_subcommand(entries[i].name)) continue;
+    if (takes_part(commands[i]->spreads())) commands[i]->run();
+    return;
   }
   throw UsageError("name a subcommand\n" + app.help());
 }

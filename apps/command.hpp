@@ -71,6 +71,8 @@ class Command {
  public:
   virtual ~Command() = default;
   virtual void declare(CommandLine& line) = 0;
+  // Whether all of a launcher's ranks run it. If not, rank 0 runs it alone.
+  virtual bool spreads() const { return false; }
   virtual void run() = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "apps/launch.hpp"
 #include "data/output_file.hpp"
 
 namespace sixma {
@@ -16,7 +17,9 @@ namespace {
 using namespace std::chrono_literals;
 
 // Losing a line of progress must not fail the job.
-void to_stderr(const std::string& text) { std::fputs(text.c_str(), stderr); }
+void to_stderr(const std::string& text) {
+  if (leads_launch()) std::fputs(text.c_str(), stderr);
+}
 
 std::string clock_time(double seconds) {
   const long whole = std::lround(seconds);

@@ -1,9 +1,9 @@
 #include <csignal>
-#include <cstdio>
 #include <exception>
 #include <new>
 
 #include "apps/command.hpp"
+#include "apps/launch.hpp"
 #include "data/output_file.hpp"
 #include "model/usage_error.hpp"
 
@@ -58,26 +58,19 @@ constexpr CommandEntry kCommands[] = {
     {"info", "Show the devices with a self-test, or a model's card", "sixma info rice", info_command},
 };
 
-namespace {
-
-int fail(int status, const char* message) {
-  std::fprintf(stderr, "sixma: %s\n", message);
-  return status;
-}
-
-}  // namespace
 }  // namespace sixma
 
 int main(int argc, char** argv) try {
   std::signal(SIGPIPE, SIG_IGN);  // A closed pipe then arrives as ClosedPipe.
   sixma::run_command(sixma::kCommands, argc, argv);
+  sixma::leave_launch();
   return 0;
 } catch (const sixma::ClosedPipe&) {
-  return 0;
+  return sixma::fail_launch(0, "");
 } catch (const sixma::UsageError& error) {
-  return sixma::fail(2, error.what());
+  return sixma::fail_launch(2, error.what());
 } catch (const std::bad_alloc&) {
-  return sixma::fail(1, "out of memory");
+  return sixma::fail_launch(1, "out of memory");
 } catch (const std::exception& error) {
-  return sixma::fail(1, error.what());
+  return sixma::fail_launch(1, error.what());
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "data/text.hpp"
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"
@@ -13,13 +15,18 @@ namespace {
 // What a few cores score while CUDA starts. It ignores --threads, which must not change the output.
 constexpr std::size_t kWorthAGpu = 100'000;
 
-int cuda_ordinal(std::string_view device) {
-  if (device == "cuda") return 0;
+std::optional<int> cuda_ordinal(std::string_view device) {
+  if (device == "cuda") return std::nullopt;
   const std::optional<int> ordinal =
       device.starts_with("cuda:") ? parse_number<int>(device.substr(5)) : std::nullopt;
   if (!ordinal || *ordinal < 0)
     throw UsageError(fmt::format("--device: {} is not auto, cpu, cuda or cuda:N", excerpt(device)));
-  return *ordinal;
+  return ordinal;
+}
+
+// A scheduler may show each rank just its own GPU, or every rank all of them.
+std::unique_ptr<Backend> open_own_gpu(int node_rank) {
+  return open_cuda_backend(node_rank == 0 ? 0 : node_rank % std::max(1, visible_gpus()));
 }
 
 }  // namespace
@@ -44,32 +51,42 @@ void RuntimeOptions::declare(CommandLine& line) {
                       "How a CNN is run");
 }
 
-Runtime::Runtime(const RuntimeOptions& options) : options_(options), console_(options.quiet) {
-  set_thread_count(options.threads.value_or(0));
+Runtime::Runtime(const RuntimeOptions& options)
+    : options_(options), console_(options.quiet), node_(share_node(console_)) {
+  set_thread_count(options.threads.value_or(node_.threads));
   options_.device = lower_case(options.device);
   if (options_.device == "auto" || options_.device == "cpu") return;
-  const int ordinal = cuda_ordinal(options_.device);
+  const std::optional<int> ordinal = cuda_ordinal(options_.device);
   try {
-    gpu_ = open_cuda_backend(ordinal);
+    gpu_ = ordinal ? open_cuda_backend(*ordinal) : open_own_gpu(node_.rank);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("--device {}: {}", options_.device, error.what()));
   }
 }
 
 Compute Runtime::start(std::size_t work) {
+  Ranks& ranks = working_ranks();
   std::string why_no_gpu;
-  if (!gpu_ && options_.device == "auto" && (work >= kWorthAGpu || options_.scorer == Scorer::kFused)) {
+  if (options_.device == "auto" && ranks.any(work >= kWorthAGpu || options_.scorer == Scorer::kFused)) {
     try {
-      gpu_ = open_cuda_backend(0);
+      if (!gpu_) gpu_ = open_own_gpu(node_.rank);
     } catch (const std::runtime_error&) {
       why_no_gpu = "; no usable GPU (sixma info says why)";
     }
+    if (ranks.any(!gpu_) && gpu_) {
+      gpu_.reset();
+      why_no_gpu = "; some ranks have no usable GPU, so none takes one";
+    }
   }
   Backend& backend = gpu_ ? *gpu_ : cpu_backend();
-  console_.note(fmt::format("device: {}, {} thread{}{}", backend.name(), thread_count(),
-                            thread_count() == 1 ? "" : "s", why_no_gpu));
+  console_.note(fmt::format(
+      "device: {}, {} thread{}{}{}", backend.name(), thread_count(), thread_count() == 1 ? "" : "s",
+      ranks.size() > 1 ? fmt::format(", on the first of {} ranks", ranks.size()) : "", why_no_gpu));
+  if (!ranks.agree_on(backend.name()))
+    console_.warn(
+        "the ranks have different kinds of device, so results may differ by rounding from one process's");
   console_.begin();
-  return {backend, console_, options_.precision, options_.scorer};
+  return {backend, console_, options_.precision, options_.scorer, ranks};
 }
 
 void add_model_option(CommandLine& line, std::string& model) {

@@ -8,6 +8,7 @@
 
 #include "apps/command.hpp"
 #include "apps/console.hpp"
+#include "apps/launch.hpp"
 #include "model/model.hpp"
 
 namespace sixma {
@@ -37,6 +38,7 @@ class Runtime {
  private:
   RuntimeOptions options_;
   Console console_;
+  NodeShare node_;
   std::unique_ptr<Backend> gpu_;
 };
 

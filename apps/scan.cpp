@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "apps/launch.hpp"
 #include "apps/output_name.hpp"
 #include "apps/report/result_files.hpp"
 #include "apps/row_output.hpp"
@@ -12,24 +13,12 @@
 #include "data/text.hpp"
 #include "model/model_file.hpp"
 #include "model/scan/threshold.hpp"
+#include "model/shard.hpp"
+#include "model/training/checkpoint.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
 namespace {
-
-struct Shard {
-  std::uint32_t index = 0;
-  std::uint32_t count = 1;
-};
-
-Shard parse_shard(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  const auto index = parse_number<std::uint32_t>(text.substr(0, slash));
-  const auto count = parse_number<std::uint32_t>(text.substr(slash + 1));
-  if (slash == std::string_view::npos || !index || !count || *index >= *count)
-    throw UsageError("--shard: " + excerpt(text) + " is not I/N with I from 0 to N - 1");
-  return {*index, *count};
-}
 
 class Scan final : public Command {
  public:
@@ -63,16 +52,17 @@ class Scan final : public Command {
     runtime_.declare(line);
   }
 
+  bool spreads() const override { return every_rank_can_read(inputs()); }
+
   void run() override {
     Runtime runtime(runtime_);
     const Shard shard = shard_ ? parse_shard(*shard_) : Shard{};
     check_inputs(shard);
-    std::vector<std::string> inputs = regions_;
-    inputs.insert(inputs.end(), {genome_, model_});
-    SiteWriter output(output_, inputs);
+    const auto output = leads_launch() ? std::make_unique<SiteWriter>(output_, inputs()) : nullptr;
     std::optional<OutputFile> json;
-    if (json_) json.emplace(*json_, inputs);
+    if (output && json_) json.emplace(*json_, inputs());
     const StoredModel stored = open_model(model_);
+    if (working_ranks().size() > 1) require_same_on_all_ranks(digest(serialize(stored)), "model");
     const WindowShape shape = stored.model->shape();
     const float threshold = threshold_
                                 ? static_cast<float>(*threshold_)
@@ -83,18 +73,21 @@ class Scan final : public Command {
     // About every other base is a site. The size of the whole job picks the device, so that shards agree.
     const std::optional<double> bases = reader->expected_bases();
     if (shard.count > 1)
-      reader.emplace(genome_, shape, choice_of(shard, output.sorts_contigs(), runtime.console()));
+      reader.emplace(genome_, shape, choice_of(shard, SiteWriter::sorts_contigs(output_), runtime.console()));
     const Compute compute = runtime.start(bases ? static_cast<std::size_t>(*bases / 2) : kManyWindows);
     // Always the scorer for large jobs, so that a region's scores are those of the whole genome's scan.
     const auto predictor = stored.model->predictor(compute, kManyWindows);
-    const std::uint64_t called =
-        scan_genome(*reader, *predictor, threshold, output, begin_rows(output_, runtime.console()));
+    const Compute scanning{.backend = compute.backend,
+                           .progress = begin_rows(output_, runtime.console()),
+                           .ranks = compute.ranks};
+    const std::uint64_t called = scan_genome(*reader, *predictor, threshold, output.get(), scanning);
+    if (!output) return;
     if (shard.count == 1) check_regions(reader->contigs(), runtime.console());
 
     const ScanSummary summary{
         reader->counts(), called, shape.flank(), threshold, rates_at(stored.card.held_out, threshold),
         prevalence_};
-    output.commit();
+    output->commit();
     if (json) {
       json->write(summary.json());
       json->commit();
@@ -106,6 +99,12 @@ class Scan final : public Command {
   }
 
  private:
+  std::vector<std::string> inputs() const {
+    std::vector<std::string> paths = regions_;
+    paths.insert(paths.end(), {genome_, model_});
+    return paths;
+  }
+
   void check_inputs(Shard shard) const {
     if (std::ranges::count(regions_, "-") + static_cast<int>(genome_ == "-") > 1)
       throw UsageError("only one input can be stdin; give the others as files");

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "apps/checkpoint_keeper.hpp"
 #include "apps/data_arguments.hpp"
 #include "apps/model_card.hpp"
 #include "apps/report/result_files.hpp"
@@ -23,33 +24,43 @@ class Train final : public Command {
     add_report_option(line, report_);
     data_.declare(line);
     training_.declare(line);
+    checkpoint_.declare(line);
     runtime_.declare(line);
   }
+
+  bool spreads() const override { return every_rank_can_read(training_.paths(data_)); }
 
   void run() override {
     Runtime runtime(runtime_);
     const std::vector<std::string> inputs = training_.paths(data_);
     require_distinct({output_, report_});
-    OutputFile output(model_path(output_), inputs);
+    CheckpointKeeper keeper(checkpoint_, inputs, {output_, report_}, runtime.console());
+    std::optional<OutputFile> output;
     std::optional<OutputFile> report;
-    if (report_) report.emplace(*report_, inputs);
+    if (leads_launch()) output.emplace(model_path(output_), inputs);
+    if (leads_launch() && report_) report.emplace(*report_, inputs);
     const Dataset data = training_.read(data_, runtime.console());
     const Split split = choose_held_out(data, holdout_, training_.seed);
 
-    const Compute compute = runtime.start(training_.work(data.size()));
+    Compute compute = runtime.start(training_.work(data.size()));
     const auto learner = make_learner(training_.options, data, compute);
     const std::string recipe = learner->recipe(split.train.size());
     runtime.console().note(fmt::format("training on {} windows, holding out {}: {}", split.train.size(),
                                        split.test.size(), recipe));
+    Facts run = training_.identify("train", data, recipe, compute.scorer);
+    run.emplace_back("holdout", holdout_ ? fmt::format("{}", *holdout_) : "default");
+    keeper.start(run, compute);
     Trained trained = train_model(*learner, data, split, training_.init_card.sketch, training_.seed, compute);
+    keeper.finish();
+    if (!output) return;
 
     Facts& provenance = trained.stored.card.provenance;
     provenance.emplace_back("command",
                             fmt::format("sixma train {} {} {}{}", data_.words(), recipe, training_.words(),
                                         holdout_ ? fmt::format(" --holdout {}", *holdout_) : ""));
     provenance.emplace_back("made with", fmt::format("{} on {}", version(), compute.backend.name()));
-    output.write(serialize(trained.stored));
-    output.commit();
+    output->write(serialize(trained.stored));
+    output->commit();
     if (report) {
       report->write(training_page(trained, data, split.test, compute));
       report->commit();
@@ -80,6 +91,7 @@ class Train final : public Command {
   std::optional<std::string> report_;
   DataArguments data_;
   TrainingArguments training_;
+  CheckpointOptions checkpoint_;
   RuntimeOptions runtime_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 
 #include "apps/classical_arguments.hpp"
@@ -12,6 +13,8 @@
 #include "model/evaluation/property_table.hpp"
 #include "model/evaluation/sampling.hpp"
 #include "model/evaluation/splits.hpp"
+#include "model/training/checkpoint.hpp"
+#include "model/training/train_model.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
@@ -96,6 +99,20 @@ Dataset TrainingArguments::read(const DataArguments& data, Progress& progress) {
     progress.warn(fmt::format("sequences in both classes: {}; they are kept, so check their labels",
                               with_commas(count)));
   return dataset;
+}
+
+Facts TrainingArguments::identify(const std::string& command, const Dataset& data, const std::string& recipe,
+                                  Scorer scorer) const {
+  constexpr std::array kScorers{"auto", "layers", "fused", "tables"};
+  const NetworkOptions& network = options.network;
+  return {{"command", command},
+          {"data", fmt::format("{} windows, checksum {:016x}", data.size(), checksum(data))},
+          {"recipe", recipe},
+          {"seed", std::to_string(seed)},
+          {"scorer", kScorers.at(static_cast<std::size_t>(scorer))},
+          {"initial model", network.init ? digest(store_model(*network.init).serialize()) : "none"},
+          {"properties",
+           network.properties ? digest(fmt::to_string(fmt::join(network.properties->values, " "))) : "none"}};
 }
 
 std::string TrainingArguments::words() const {

@@ -34,6 +34,9 @@ struct TrainingArguments {
   }
   // The options that Learner::recipe does not know.
   std::string words() const;
+  // What decides the result of fitting `recipe` to `data`, by content and not by file name.
+  Facts identify(const std::string& command, const Dataset& data, const std::string& recipe,
+                 Scorer scorer) const;
 };
 
 }  // namespace sixma

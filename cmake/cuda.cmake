@@ -60,6 +60,14 @@ message(STATUS "sixma: building the GPU plug-in with CUDA ${CUDAToolkit_VERSION}
 add_library(sixma_cuda_options INTERFACE)
 target_link_libraries(sixma_cuda_options INTERFACE sixma_options)
 target_include_directories(sixma_cuda_options SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS} ${CUDNN_INCLUDE_DIR})
+# NCCL is loaded at run time, so the build needs only its header.
+find_path(NCCL_INCLUDE_DIR nccl.h HINTS ${NCCL_ROOT} $ENV{NCCL_ROOT} $ENV{NCCL_HOME} $ENV{EBROOTNCCL}
+          ${CUDAToolkit_INCLUDE_DIRS} ENV CPATH PATH_SUFFIXES include)
+if(NCCL_INCLUDE_DIR)
+  target_include_directories(sixma_cuda_options SYSTEM INTERFACE ${NCCL_INCLUDE_DIR})
+else()
+  message(STATUS "sixma: building without NCCL: nccl.h was not found (set NCCL_ROOT)")
+endif()
 target_compile_definitions(sixma_cuda_options INTERFACE CUDNN_WARN_DEPRECATED)
 target_compile_options(sixma_cuda_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>"
@@ -79,7 +87,7 @@ sixma_cuda_library(sixma_cuda_fused STATIC kernels/cuda/fused/*.cu)
 set_target_properties(sixma_cuda_fused PROPERTIES CUDA_ARCHITECTURES 90a-real)
 # The training kernel has no register to spare, and a spill would silently slow it.
 target_compile_options(sixma_cuda_fused PRIVATE -Xptxas=--warn-on-spills)
-sixma_cuda_library(sixma_cuda_backend OBJECT engine/cuda/*.cpp CUDA::cublas ${CUDNN_LIBRARY})
+sixma_cuda_library(sixma_cuda_backend OBJECT engine/cuda/*.cpp CUDA::cublas ${CUDNN_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_library(sixma_cuda MODULE)
 target_link_libraries(sixma_cuda PRIVATE sixma_cuda_backend sixma_cuda_kernels sixma_cuda_fused)

@@ -5,10 +5,10 @@ target_compile_options(sixma_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SIXMA_WERROR}>>:-Werror>")
 
-# The C++ files of the current folder and those below it, except the CUDA plug-in's.
+# The C++ files of the current folder and those below it, except the plug-ins'.
 function(sixma_sources variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^cuda/")
+  list(FILTER sources EXCLUDE REGEX "^(cuda|mpi)/")
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 

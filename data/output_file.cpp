@@ -122,9 +122,10 @@ struct OutputFile::State {
     block.clear();
   }
 
-  void finish() {
+  void finish(bool durably = false) {
     if (!block.empty()) put_block();
     put_block();
+    if (durably && fsync(descriptor) != 0 && errno != EINVAL) fail();
     if (close(std::exchange(descriptor, -1)) != 0) fail();
   }
 
@@ -161,6 +162,11 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::commit() {
   state_->finish();
+  if (state_->temporary) state_->publish(*state_->temporary);
+}
+
+void OutputFile::commit_durably() {
+  state_->finish(true);
   if (state_->temporary) state_->publish(*state_->temporary);
 }
 

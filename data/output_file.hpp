@@ -32,6 +32,8 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void commit();
+  // Also waits for the disk, so that a crash of the machine leaves the old file or the new one.
+  void commit_durably();
   // For sorted BED rows. A compressed file gets a tabix index: .tbi, or .csi if `largest_end` needs it.
   void commit_with_index(std::uint64_t largest_end);
 

@@ -17,9 +17,7 @@ std::array<std::atomic<const char*>, 256> live_paths;
 std::atomic<bool> ending = false;
 
 void remove_all_and_end(int signal) {
-  ending = true;
-  for (const auto& slot : live_paths)
-    if (const char* path = slot.load()) unlink(path);
+  remove_temporary_files();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -34,12 +32,32 @@ void catch_ending_signals() {
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, like a full disk.
 }
 
+// The target's name itself might be too long to add to.
+std::string name_start(const std::filesystem::path& target) {
+  return fmt::format(".sixma-{:016x}-", std::hash<std::string>()(target.filename()));
+}
+
 }  // namespace
+
+void remove_temporary_files() {
+  ending = true;
+  for (const auto& slot : live_paths)
+    if (const char* path = slot.load()) unlink(path);
+}
+
+void remove_stale_temporaries(const std::filesystem::path& target) {
+  std::error_code unreadable;
+  const auto real =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(target, unreadable), unreadable);
+  const std::string start = name_start(real);
+  for (const auto& entry : std::filesystem::directory_iterator(real.parent_path(), unreadable))
+    if (entry.path().filename().native().starts_with(start)) unlink(entry.path().c_str());
+}
 
 TemporaryPath::TemporaryPath(std::filesystem::path target) : target_(std::move(target)) {
   catch_ending_signals();
   std::random_device random;
-  path_ = target_.parent_path() / fmt::format(".sixma-{:08x}{:08x}.tmp", random(), random());
+  path_ = target_.parent_path() / fmt::format("{}{:08x}{:08x}.tmp", name_start(target_), random(), random());
   for (; slot_ < live_paths.size(); ++slot_) {
     const char* free = nullptr;
     if (live_paths[slot_].compare_exchange_strong(free, c_str())) return;

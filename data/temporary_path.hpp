@@ -26,4 +26,10 @@ class TemporaryPath {
 // TMPDIR, or else /tmp.
 std::filesystem::path scratch_folder();
 
+// For a process that is about to end at once. A signal handler may call it.
+void remove_temporary_files();
+
+// Removes what killed processes left of `target`. No other process may be writing it.
+void remove_stale_temporaries(const std::filesystem::path& target);
+
 }  // namespace sixma

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sixma {
 
@@ -18,6 +19,9 @@ constexpr std::string_view trimmed(std::string_view text) {
 }
 
 std::string lower_case(std::string_view text);
+
+// A final separator starts no part.
+std::vector<std::string> split_text(const std::string& text, char separator);
 
 // In quotes, cut short and without control characters, for a message.
 std::string excerpt(std::string_view text);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/fused_cnn.hpp"
+#include "engine/ranks.hpp"
 #include "engine/table_ops.hpp"
 #include "kernels/coordinator.hpp"
 #include "kernels/operands.hpp"
@@ -72,6 +73,9 @@ class Backend {
   virtual void upload(void* to, const void* host, std::size_t bytes) = 0;
   virtual void download(void* host, const void* from, std::size_t bytes) = 0;
   virtual void synchronize() = 0;
+  // See phase.hpp.
+  virtual void begin_phase(const char* /*name*/) {}
+  virtual void end_phase() {}
 
   // Runs task(item, worker) for each item, with worker < workers(). A GPU has one worker, and so has a call
   // made from inside a task.
@@ -114,6 +118,9 @@ class Backend {
   virtual void cross_entropy(const Batch& batch, const float* logits, float scale, float* losses,
                              float* dlogits) = 0;
   virtual void adam(const AdamOperands& operands) = 0;
+  virtual std::unique_ptr<AllReduce> plan_all_reduce(Ranks& ranks) {
+    return std::make_unique<AllReduce>(ranks);
+  }
 
   // c = a * b^T in true fp32.
   virtual void multiply_transposed(Matrix a, Matrix b, Matrix c) = 0;
@@ -133,9 +140,10 @@ class Backend {
   }
 };
 
-// The CUDA plug-in's one export. It returns an owning pointer, or null with the reason. `interface` guards
-// against a plug-in from another build.
+// The CUDA plug-in's exports. The entry returns an owning pointer, or null with the reason; `interface`
+// guards against a plug-in from another build.
 inline constexpr const char* kCudaEntryName = "sixma_open_cuda";
+inline constexpr const char* kCudaCountName = "sixma_count_gpus";
 inline constexpr int kBackendInterface = 1;
 using CudaEntry = Backend* (*)(int interface, int ordinal, std::string* reason);
 

@@ -11,5 +11,10 @@ Backend& cpu_backend();
 
 // Loads the CUDA plug-in. Throws, with the reason, where there is no usable GPU.
 std::unique_ptr<Backend> open_cuda_backend(int ordinal);
+// How many of them CUDA_VISIBLE_DEVICES leaves this process. Throws if the plug-in does not load.
+int visible_gpus();
+
+// Loads the MPI plug-in, and joins the launcher's other processes. Call it once at most.
+std::unique_ptr<Ranks> open_mpi();
 
 }  // namespace sixma

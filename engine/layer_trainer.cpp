@@ -12,30 +12,39 @@ namespace {
 // Each part has its own gradient buffer, so more parts cost memory traffic.
 constexpr int kMostParts = 16;
 
-int part_size(const DeviceTraits& traits, int batch) {
-  if (traits.training_part == 0) return batch;
-  return std::min(batch, std::max(traits.training_part, (batch + kMostParts - 1) / kMostParts));
+int divide_up(int count, int size) { return (count + size - 1) / size; }
+
+int part_size(const DeviceTraits& traits, int batch, int ranks) {
+  if (traits.training_part == 0) return divide_up(batch, ranks);
+  return std::min(batch, std::max(traits.training_part, divide_up(batch, kMostParts)));
 }
 
-// A batch is cut into parts whatever the number of threads, and their gradients are added in order.
+// A batch is cut into parts whatever the number of threads, and their gradients are added in order. Each rank
+// takes a run of the parts.
 class LayerTrainer final : public Trainer {
  public:
   LayerTrainer(Backend& backend, ElementType type, const NetworkMaker& make_network,
                const TrainerSetup& setup)
       : backend_(backend),
         setup_(setup),
-        part_size_(part_size(backend.traits(), setup.batch)),
-        parts_((setup.batch + part_size_ - 1) / part_size_),
+        part_size_(part_size(backend.traits(), setup.batch, setup.ranks().size())),
+        first_part_(setup.ranks().share_start(divide_up(setup.batch, part_size_), setup.ranks().rank())),
+        parts_(setup.ranks().share_size(divide_up(setup.batch, part_size_))),
         parameters_(backend, setup.host_parameters),
         means_(backend, parameters_.size()),
         variances_(backend, parameters_.size()),
         gradients_(backend, parts_ * parameters_.size()),
+        total_(backend, setup.all_reduce != nullptr ? parameters_.size() : 0),
         logits_(backend, setup.batch),
         dlogits_(backend, setup.batch),
         losses_(backend, setup.batch),
         step_(backend, 1),
         lanes_(std::min(parts_, backend.workers())),
         replay_(backend.record([this] { run_step(); })) {
+    if (setup.host_moments != nullptr) {
+      means_.upload(setup.host_moments->means);
+      variances_.upload(setup.host_moments->variances);
+    }
     for (auto& network : lanes_)
       network = make_network({backend, type, part_size_, Passes::kForwardAndBackward, setup.keep});
   }
@@ -43,15 +52,20 @@ class LayerTrainer final : public Trainer {
   void step(const Step& step) override {
     step_.upload({&step, 1});
     replay_();
+    if (setup_.all_reduce == nullptr) return;
+    setup_.all_reduce->sum(gradients_.data(), parts_, total_.size(), total_.data());
+    update(total_.data(), 1);
   }
 
   double take_loss() override {
-    const std::vector<float> losses = losses_.download();
+    std::vector<float> losses(losses_.size());
+    setup_.ranks().sum_in_order(losses_.download(), losses);  // Other ranks' samples are 0 here.
     losses_.upload(std::vector<float>(losses.size()));
     return std::accumulate(losses.begin(), losses.end(), 0.0);
   }
 
   std::vector<float> parameters() override { return parameters_.download(); }
+  Moments moments() override { return {means_.download(), variances_.download()}; }
 
   std::vector<float> gradients() override {
     std::vector<float> sums = gradients_.download();
@@ -67,12 +81,16 @@ class LayerTrainer final : public Trainer {
       lanes_[lane]->load(parameters_.data());
       for (int part = next_part_++; part < parts_; part = next_part_++) run_part(*lanes_[lane], part);
     });
-    backend_.adam({parameters_.data(), means_.data(), variances_.data(), gradients_.data(),
-                   parameters_.size(), parts_, step_.data()});
+    if (setup_.all_reduce == nullptr) update(gradients_.data(), parts_);
+  }
+
+  void update(const float* gradients, int parts) {
+    backend_.adam({parameters_.data(), means_.data(), variances_.data(), gradients, parameters_.size(), parts,
+                   step_.data()});
   }
 
   void run_part(Network& network, int part) {
-    const int first = part * part_size_;
+    const int first = (first_part_ + part) * part_size_;
     const Batch batch{setup_.windows, std::min(part_size_, setup_.batch - first),
                       setup_.labels,  setup_.order,
                       step_.data(),   first};
@@ -85,11 +103,13 @@ class LayerTrainer final : public Trainer {
   Backend& backend_;
   TrainerSetup setup_;
   int part_size_;
+  int first_part_;
   int parts_;
   DeviceArray<float> parameters_;
   DeviceArray<float> means_;
   DeviceArray<float> variances_;
   DeviceArray<float> gradients_;
+  DeviceArray<float> total_;  // Of all ranks' gradients.
   DeviceArray<float> logits_;
   DeviceArray<float> dlogits_;
   DeviceArray<float> losses_;
@@ -100,6 +120,10 @@ class LayerTrainer final : public Trainer {
 };
 
 }  // namespace
+
+int batch_parts(const DeviceTraits& traits, int batch) {
+  return divide_up(batch, part_size(traits, batch, 1));
+}
 
 std::unique_ptr<Trainer> make_layer_trainer(Backend& backend, ElementType type,
                                             const NetworkMaker& make_network, const TrainerSetup& setup) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "data/dataset.hpp"
-#include "model/model.hpp"
+#include "model/job.hpp"
 
 namespace sixma {
 
@@ -20,9 +20,11 @@ class Learner {
  public:
   virtual ~Learner() = default;
 
-  virtual Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const = 0;
+  virtual Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const = 0;
   // Whether tasks of parallel_for may call `fit`, and use the models it gives, at once.
   virtual bool fits_in_parallel() const = 0;
+  // How many threads or ranks a fit to this many rows can keep busy, with no change in its result.
+  virtual int fit_width(std::size_t /*row_count*/) const { return 1; }
   // The recipe for this many rows, with every default filled in, as command-line options.
   virtual std::string recipe(std::size_t row_count) const = 0;
 };

@@ -17,12 +17,17 @@ namespace sixma {
 enum class Precision { kMixed, kFp32 };
 enum class Scorer { kAuto, kLayers, kFused, kTables };
 
+class Checkpoint;
+
 // Where and how a job runs. What it refers to outlives everything made with it.
 struct Compute {
   Backend& backend;
   Progress& progress;
   Precision precision = Precision::kMixed;
   Scorer scorer = Scorer::kAuto;
+  // Of the whole command. A fit has its own share of both, in its Job.
+  Ranks& ranks = one_rank();
+  Checkpoint* checkpoint = nullptr;
 };
 
 // The size of a job that cannot be known beforehand, such as a pipe's.

@@ -57,19 +57,6 @@ Card load_card(const TensorFile& file) {
   return card;
 }
 
-std::string read_model_bytes(const std::string& path) {
-  if (!std::filesystem::is_regular_file(path)) {
-    throw std::runtime_error(
-        fmt::format("it is neither a file nor a bundled model ({})", fmt::join(bundled_model_names(), ", ")));
-  }
-  const std::uintmax_t size = std::filesystem::file_size(path);
-  if (size > kLargestFile) throw std::runtime_error("it is over the limit of 2 GiB");
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
-    throw std::runtime_error("it cannot be read");
-  return bytes;
-}
-
 }  // namespace
 
 std::string serialize(const StoredModel& stored) {
@@ -103,11 +90,25 @@ std::vector<std::string> bundled_model_names() {
   return names;
 }
 
+std::string read_stored_bytes(const std::string& path) {
+  if (!std::filesystem::is_regular_file(path)) throw std::runtime_error("there is no such file");
+  const std::uintmax_t size = std::filesystem::file_size(path);
+  if (size > kLargestFile) throw std::runtime_error("it is over the limit of 2 GiB");
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
+    throw std::runtime_error("it cannot be read");
+  return bytes;
+}
+
 StoredModel open_model(const std::string& name) try {
   for (const EmbeddedFile& file : bundled_models()) {
     if (file.name == name) return parse_model(file.bytes);
   }
-  return parse_model(read_model_bytes(name));
+  if (!std::filesystem::is_regular_file(name)) {
+    throw std::runtime_error(
+        fmt::format("it is neither a file nor a bundled model ({})", fmt::join(bundled_model_names(), ", ")));
+  }
+  return parse_model(read_stored_bytes(name));
 } catch (const std::runtime_error& error) {
   throw std::runtime_error(fmt::format("cannot use the model {}: {}", name, error.what()));
 }

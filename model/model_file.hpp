@@ -38,6 +38,9 @@ std::string serialize(const StoredModel& stored);
 // Takes a sixma model or the Keras file of i6mA-CNN.
 StoredModel parse_model(std::string_view bytes);
 
+// All of a model file or a checkpoint.
+std::string read_stored_bytes(const std::string& path);
+
 std::vector<std::string> bundled_model_names();
 // A bundled model's name, or else a path.
 StoredModel open_model(const std::string& name);

@@ -13,9 +13,12 @@ constexpr std::size_t kChunkBytes = std::size_t{1} << 18;
 }  // namespace
 
 SiteWriter::SiteWriter(const std::string& path, std::span<const std::string> inputs) : file_(path, inputs) {
+  if (sorts_contigs(path)) spool_.emplace(std::filesystem::absolute(path).parent_path());
+}
+
+bool SiteWriter::sorts_contigs(const std::string& path) {
   const std::string extension = format_extension(path);
-  if (extension == ".bedgraph" || extension == ".bg" || extension == ".bdg")
-    spool_.emplace(std::filesystem::absolute(path).parent_path());
+  return extension == ".bedgraph" || extension == ".bg" || extension == ".bdg";
 }
 
 void SiteWriter::write(const Stretch& stretch, std::span<const SiteCall> calls) {
@@ -37,7 +40,7 @@ void SiteWriter::add_row(const Segment& segment, const SiteCall& call) {
   rows_ += segment.contig;
   append_integer(rows_ += '\t', start);
   append_integer(rows_ += '\t', start + 1);
-  if (!sorts_contigs()) {
+  if (!spool_) {
     append_integer(rows_ += "\t.\t", std::lrint(1000.0 * call.score));
     rows_ += call.strand == Strand::kPlus ? "\t+" : "\t-";
   }

@@ -18,7 +18,7 @@ class SiteWriter {
   SiteWriter(const std::string& path, std::span<const std::string> inputs);
 
   // bedGraph has its contigs in the byte order of their names, which bedGraphToBigWig asks for.
-  bool sorts_contigs() const { return spool_.has_value(); }
+  static bool sorts_contigs(const std::string& path);
 
   void write(const Stretch& stretch, std::span<const SiteCall> calls);
   void commit();

@@ -1,5 +1,7 @@
 #include "engine/cuda/cuda_backend.hpp"
 
+#include <nvtx3/nvToolsExt.h>
+
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -8,6 +10,7 @@
 #include "engine/cuda/device.hpp"
 #include "engine/cuda/fused_cnn.hpp"
 #include "engine/cuda/linear_ops.hpp"
+#include "engine/cuda/nccl_all_reduce.hpp"
 #include "engine/cuda/recording.hpp"
 #include "engine/cuda/table_ops.hpp"
 #include "engine/device_array.hpp"
@@ -67,6 +70,9 @@ class CudaBackend final : public Device {
             .mixed_scoring = ElementType::kFloat16};
   }
 
+  void begin_phase(const char* name) override { nvtxRangePushA(name); }
+  void end_phase() override { nvtxRangePop(); }
+
   int workers() const override { return 1; }
   void for_each(std::size_t items, const std::function<void(std::size_t, int)>& task) override {
     for (std::size_t item = 0; item < items; ++item) task(item, 0);
@@ -120,6 +126,9 @@ class CudaBackend final : public Device {
     queue_cross_entropy(stream(), batch, logits, scale, losses, dlogits);
   }
   void adam(const AdamOperands& operands) override { queue_adam(stream(), operands); }
+  std::unique_ptr<AllReduce> plan_all_reduce(Ranks& ranks) override {
+    return make_nccl_all_reduce(*this, ranks);
+  }
 
   void multiply_transposed(Matrix a, Matrix b, Matrix c) override {
     gpu::multiply_transposed(*this, a, b, c);

@@ -1,4 +1,6 @@
-// The plug-in's one exported symbol.
+// The plug-in's exported symbols.
+#include <cuda_runtime_api.h>
+
 #include <exception>
 #include <type_traits>
 
@@ -16,6 +18,11 @@ extern "C" [[gnu::visibility("default")]] sixma::Backend* sixma_open_cuda(int in
     *reason = error.what();
     return nullptr;
   }
+}
+
+extern "C" [[gnu::visibility("default")]] int sixma_count_gpus() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
 }
 
 static_assert(std::is_same_v<decltype(&sixma_open_cuda), sixma::CudaEntry>);

@@ -1,5 +1,6 @@
 #include "engine/cuda/fused_cnn.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <vector>
 
@@ -60,8 +61,11 @@ class FusedTrainer final : public Trainer {
   FusedTrainer(Device& device, const CnnLayout& layout, const TrainerSetup& setup, int teams)
       : device_(device),
         layout_(layout),
+        ranks_(setup.ranks()),
+        all_reduce_(setup.all_reduce),
         network_(device, layout, setup.host_parameters, kFusedTrainingType),
         gradients_(device, teams * kSlabs),
+        total_(device, all_reduce_ != nullptr ? kSlabs : 0),
         losses_(device, teams),
         means_(device, kSlabs),
         variances_(device, kSlabs),
@@ -70,22 +74,45 @@ class FusedTrainer final : public Trainer {
              .labels = setup.labels,
              .order = setup.order,
              .batch = setup.batch,
+             .first_sample = ranks_.share_start(setup.batch, ranks_.rank()),
+             .samples = ranks_.share_size(setup.batch),
              .keep = setup.keep,
              .teams = teams,
              .gradients = gradients_.data(),
              .losses = losses_.data(),
              .means = means_.data(),
-             .variances = variances_.data()} {}
+             .variances = variances_.data()} {
+    if (setup.host_moments == nullptr) return;
+    means_.upload(to_slabs(layout, setup.host_moments->means));
+    variances_.upload(to_slabs(layout, setup.host_moments->variances));
+  }
 
-  void step(const Step& step) override { queue_fused_step(device_.stream(), job_, step); }
+  void step(const Step& step) override {
+    if (job_.samples > 0) queue_fused_gradients(device_.stream(), job_, step);
+    FusedTraining summed = job_;
+    if (all_reduce_ != nullptr) {
+      all_reduce_->sum(job_.gradients, job_.teams, kSlabs, total_.data());
+      summed.gradients = total_.data();
+      summed.teams = 1;
+    }
+    queue_fused_update(device_.stream(), summed, step);
+  }
 
   double take_loss() override {
     const std::vector<double> losses = losses_.download();
     losses_.upload(std::vector<double>(losses.size()));
-    return std::accumulate(losses.begin(), losses.end(), 0.0);
+    const double own = std::accumulate(losses.begin(), losses.end(), 0.0);
+    if (ranks_.size() == 1) return own;
+    const auto part = static_cast<float>(own);
+    float total = 0;
+    ranks_.sum_in_order({&part, 1}, {&total, 1});
+    return total;
   }
 
   std::vector<float> parameters() override { return from_slabs(layout_, network_.slabs.exact.download()); }
+  Moments moments() override {
+    return {from_slabs(layout_, means_.download()), from_slabs(layout_, variances_.download())};
+  }
 
   std::vector<float> gradients() override {
     const std::vector<float> of_teams = gradients_.download();
@@ -99,8 +126,11 @@ class FusedTrainer final : public Trainer {
 
   Device& device_;
   CnnLayout layout_;
+  Ranks& ranks_;
+  AllReduce* all_reduce_;
   DeviceNetwork network_;
   DeviceArray<float> gradients_;
+  DeviceArray<float> total_;  // Of all ranks' gradients.
   DeviceArray<double> losses_;
   DeviceArray<float> means_;
   DeviceArray<float> variances_;
@@ -113,7 +143,7 @@ std::unique_ptr<Trainer> make_fused_trainer(Device& device, const CnnLayout& lay
                                             const TrainerSetup& setup) {
   if (!can_fuse(device, layout) || layout.branches.size() != kFusedBranches) return nullptr;
   device.make_current();
-  const int teams = prepare_fused_training(setup.batch);
+  const int teams = prepare_fused_training(std::max(1, setup.ranks().share_size(setup.batch)));
   if (teams == 0) return nullptr;
   return std::make_unique<FusedTrainer>(device, layout, setup, teams);
 }

@@ -24,6 +24,9 @@ void queue_coordinate(cudaStream_t stream, const Coordinator& coordinator, Matri
 void queue_cross_entropy(cudaStream_t stream, const Batch& batch, const float* logits, float scale,
                          float* losses, float* dlogits);
 void queue_adam(cudaStream_t stream, const AdamOperands& operands);
+// `parts` is [part_count][count], and they are added in order.
+void queue_sum_parts(cudaStream_t stream, const float* parts, int part_count, std::size_t count,
+                     float* total);
 
 // Up to this many bytes travel as a kernel's argument, so the host need not wait for the copy.
 inline constexpr std::size_t kSmallUpload = 256;

@@ -33,13 +33,13 @@ class AttentionLearner final : public Learner {
         compute_{compute.backend, compute.progress, compute.precision},
         learner_(starting_model(options, data.shape), options, data, compute) {}
 
-  Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override {
-    Fitted fitted = learner_.fit(rows, seed, progress);
+  Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const override {
+    Fitted fitted = learner_.fit(rows, seed, job);
     const auto& model = dynamic_cast<const AttentionModel&>(*fitted.model);
     const Focus focus = Focus::measure(
         AttentionPredictor(model, compute_).attention(some_positives(rows).span()), data_.shape.length);
     if (focus.collapsed()) {
-      progress.warn(fmt::format(
+      job.progress.warn(fmt::format(
           "attention {}. The model can score windows, but `motifs` will not use it; try another --seed or "
           "fewer --epochs",
           focus.describe()));
@@ -49,6 +49,7 @@ class AttentionLearner final : public Learner {
   }
 
   bool fits_in_parallel() const override { return learner_.fits_in_parallel(); }
+  int fit_width(std::size_t row_count) const override { return learner_.fit_width(row_count); }
   std::string recipe(std::size_t row_count) const override { return learner_.recipe(row_count); }
 
  private:

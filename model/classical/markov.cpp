@@ -93,14 +93,14 @@ class MarkovLearner final : public Learner {
  public:
   MarkovLearner(int crop, const Dataset& data) : crop_(crop), data_(data) {}
 
-  Fitted fit(Rows rows, std::uint64_t /*seed*/, Progress& progress) const override {
+  Fitted fit(Rows rows, std::uint64_t /*seed*/, const Job& job) const override {
     require_both_classes(select_rows(data_.labels, rows));
     std::array classes{Windows(data_.shape.length), Windows(data_.shape.length)};
     for (const std::uint32_t row : rows) classes[data_.labels[row]].append(data_.windows[row]);
     std::vector<double> ratios = log_chain(cropped(classes[1].span(), crop_).span());
     std::ranges::transform(ratios, log_chain(cropped(classes[0].span(), crop_).span()), ratios.begin(),
                            std::minus());
-    progress.advance(1, "transitions counted");
+    job.progress.advance(1, "transitions counted");
     return {std::make_shared<MarkovModel>(data_.shape, Chains{crop_, std::move(ratios)})};
   }
 

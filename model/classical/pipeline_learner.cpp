@@ -26,15 +26,15 @@ class PipelineLearner final : public Learner {
                   const Backend& backend)
       : architecture_(std::move(architecture)), recipe_(std::move(recipe)), data_(data), backend_(backend) {}
 
-  Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override {
-    if (includes(recipe_.classifier, "svm")) check_svm_size(rows.size(), progress);
+  Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const override {
+    if (includes(recipe_.classifier, "svm")) check_svm_size(rows.size(), job.progress);
     const Windows windows = data_.windows.select(rows);
     const std::vector<std::uint8_t> labels = select_rows(data_.labels, rows);
     require_both_classes(labels);
 
     Pipeline pipeline{FeatureMap::fit(recipe_, windows.span(), labels)};
     const FeatureTable features = pipeline.features.apply(windows.span());
-    progress.advance(0.5, "features chosen");
+    job.progress.advance(0.5, "features chosen");
 
     const auto balanced = [&](Forest forest) {
       forest.shift(-prior_log_odds(labels));
@@ -43,7 +43,7 @@ class PipelineLearner final : public Learner {
     if (includes(recipe_.classifier, "svm")) pipeline.svm = fit_svm(features, labels, recipe_.svm, seed);
     if (includes(recipe_.classifier, "xgboost")) pipeline.xgboost = balanced(fit_xgboost(features, labels));
     if (includes(recipe_.classifier, "gbdt")) pipeline.gbdt = balanced(fit_gbdt(features, labels));
-    progress.advance(0.5, "classifier fitted");
+    job.progress.advance(0.5, "classifier fitted");
     return {make_pipeline_model(architecture_, data_.shape, std::move(pipeline))};
   }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "data/text.hpp"
 #include "model/usage_error.hpp"
@@ -18,13 +17,6 @@ struct ConvSize {
   int taps;
 };
 constexpr std::array<ConvSize, 3> kConvSizes{{{128, 5}, {64, 3}, {32, 3}}};
-
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-  return parts;
-}
 
 TensorFile::Shape sizes(auto... values) { return {static_cast<std::size_t>(values)...}; }
 
@@ -84,8 +76,9 @@ void CnnDesign::store(TensorFile& file) const {
 
 CnnDesign CnnDesign::load(const TensorFile& file, WindowShape shape) {
   if (file.text("channel_order") != kBaseLetters) throw std::runtime_error("its channel order is not ATGC");
-  CnnDesign design{
-      shape, parse_branches(split(file.text("branches"), ',')), {split(file.text("dpp.names"), '\n'), {}}};
+  CnnDesign design{shape,
+                   parse_branches(split_text(file.text("branches"), ',')),
+                   {split_text(file.text("dpp.names"), '\n'), {}}};
   const std::size_t count = design.properties.names.size();
   if (design.branches.empty()) throw std::runtime_error("it has no branches");
   if (count == 0 || count > kMostProperties)

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "engine/random.hpp"
+#include "model/architectures.hpp"
 #include "model/cnn/cnn_design.hpp"
 #include "model/ensemble/ensemble.hpp"
 #include "model/evaluation/evaluation.hpp"
@@ -45,15 +46,30 @@ class EnsembleLearner final : public Learner {
   EnsembleLearner(Plan plan, const Dataset& data, const Compute& compute)
       : plan_(std::move(plan)), data_(data), compute_(compute) {}
 
-  Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override {
+  Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const override {
     const Split split = set_aside(rows, derive_seed(seed, kFirstMemberUse - 1));
     const Windows weighing = data_.windows.select(split.test);
     std::vector<Fitted> fits(plan_.learners.size());
     std::vector<std::vector<float>> scores(fits.size());
-    for_each_fit(fits.size(), fits_in_parallel(), "member", progress, [&](std::size_t i, Progress& part) {
+    const auto run = [&](std::size_t i, const Job& part) {
       fits[i] = plan_.learners[i]->fit(split.train, derive_seed(seed, kFirstMemberUse + i), part);
       if (!weighing.empty()) scores[i] = score_windows(*fits[i].model, compute_, weighing).scores;
-    });
+    };
+    const auto store = [&](std::size_t i) {
+      TensorFile file;
+      file.nest("model.", store_model(*fits[i].model));
+      file.set<float>("epoch_losses", fits[i].epoch_losses);
+      file.set<float>("scores", scores[i]);
+      return file;
+    };
+    const auto load = [&](std::size_t i, const TensorFile& file) {
+      fits[i] = {load_model(file.section("model.")), file.get<float>("epoch_losses")};
+      scores[i] = file.get<float>("scores", {weighing.size()});
+      if (fits[i].model->shape() != data_.shape)
+        throw std::runtime_error("a saved member is for another window");
+    };
+    run_fits({"member", fits.size(), fits_in_parallel(), member_width(rows.size()), {}, run, store, load},
+             job);
 
     const std::vector<double> weights =
         plan_.weights.empty() ? fit_weights(scores, select_rows(data_.labels, split.test)) : plan_.weights;
@@ -67,6 +83,10 @@ class EnsembleLearner final : public Learner {
                                [](const auto& learner) { return learner->fits_in_parallel(); });
   }
 
+  int fit_width(std::size_t row_count) const override {
+    return static_cast<int>(plan_.learners.size()) * member_width(row_count);
+  }
+
   std::string recipe(std::size_t row_count) const override {
     std::string text = plan_.learners.front()->recipe(row_count * (1 - weighing_share()));
     if (const std::size_t place = text.find(plan_.first_only); place != std::string::npos)
@@ -75,6 +95,7 @@ class EnsembleLearner final : public Learner {
   }
 
  private:
+  int member_width(std::size_t row_count) const { return plan_.learners.front()->fit_width(row_count); }
   double weighing_share() const { return plan_.weights.empty() ? kWeighingShare : 0; }
 
   // Weights fitted to the members' own training rows would favour the member that memorizes best.

@@ -1,28 +1,64 @@
 #include "model/evaluation/cross_validation.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "model/evaluation/fits.hpp"
+#include "model/training/checkpoint.hpp"
 
 namespace sixma {
+namespace {
 
-FoldResult run_fold(const Learner& learner, const Dataset& data, const FoldPlan& plan, std::size_t fit,
-                    const Compute& compute) {
-  const Split split = plan.split(fit);
-  Fitted fitted = learner.fit(split.train, plan.seed(fit), compute.progress);
-  return {score_windows(*fitted.model, compute, data.windows.select(split.test)),
-          std::move(fitted.epoch_losses)};
+constexpr std::string_view kNoun = "fold";
+
+TensorFile store_fold(const FoldResult& result) {
+  TensorFile file;
+  file.set<float>("scores", result.scored.scores);
+  file.set_text("confidence_names", fmt::to_string(fmt::join(result.scored.confidence_names, ",")));
+  file.set<float>("confidences", result.scored.confidences);
+  file.set<float>("confidence_weights", result.scored.confidence_weights);
+  file.set<float>("epoch_losses", result.epoch_losses);
+  return file;
 }
 
+FoldResult load_fold(const TensorFile& file, std::size_t windows) {
+  Scored scored{file.get<float>("scores", {windows}), split_text(file.text("confidence_names"), ',')};
+  scored.confidences = file.get<float>("confidences", {windows * scored.confidence_names.size()});
+  if (!file.get<float>("confidence_weights").empty())
+    scored.confidence_weights = file.get<float>("confidence_weights", {scored.confidence_names.size()});
+  const auto is_share = [](float value) { return value >= 0 && value <= 1; };
+  if (!std::ranges::all_of(scored.scores, is_share) || !std::ranges::all_of(scored.confidences, is_share))
+    throw std::runtime_error("a saved fold has scores outside 0 to 1");
+  return {std::move(scored), file.get<float>("epoch_losses")};
+}
+
+}  // namespace
+
 std::vector<FoldResult> run_folds(const Learner& learner, const Dataset& data, const FoldPlan& plan,
-                                  const Compute& compute) {
+                                  const Compute& compute, Shard shard) {
   std::vector<FoldResult> results(plan.fits());
-  for_each_fit(plan.fits(), learner.fits_in_parallel(), "fold", compute.progress,
-               [&](std::size_t fit, Progress& progress) {
-                 results[fit] = run_fold(learner, data, plan, fit,
-                                         {compute.backend, progress, compute.precision, compute.scorer});
-               });
+  const auto run = [&](std::size_t fit, const Job& job) {
+    const Split split = plan.split(fit);
+    Fitted fitted = learner.fit(split.train, plan.seed(fit), job);
+    const Compute scoring{compute.backend, job.progress, compute.precision, compute.scorer};
+    results[fit] = {score_windows(*fitted.model, scoring, data.windows.select(split.test)),
+                    std::move(fitted.epoch_losses)};
+  };
+  const auto store = [&](std::size_t fit) { return store_fold(results[fit]); };
+  const auto load = [&](std::size_t fit, const TensorFile& file) {
+    results[fit] = load_fold(file, std::ranges::count(plan.fold_of(fit / plan.folds()), fit % plan.folds()));
+  };
+  const int width = learner.fit_width(plan.split(0).train.size());
+  run_fits({kNoun, plan.fits(), learner.fits_in_parallel(), width, shard, run, store, load}, Job(compute));
   return results;
+}
+
+std::vector<std::size_t> missing_folds(const FoldPlan& plan, const Checkpoint& checkpoint) {
+  std::vector<std::size_t> missing;
+  for (std::size_t fit = 0; fit < plan.fits(); ++fit)
+    if (!checkpoint.resumed(entry_name(kNoun, fit))) missing.push_back(fit + 1);
+  return missing;
 }
 
 Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,
@@ -43,6 +79,8 @@ Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const Fold
       const std::uint32_t fold = plan.fold_of(repeat)[row];
       const std::size_t fit = repeat * plan.folds() + fold;
       const Scored& scored = results[fit].scored;
+      if (scored.confidence_names.size() != width)
+        throw std::runtime_error("the folds are of different models");
       const std::size_t place = taken[fit]++;
       tests.scored.scores.push_back(scored.scores.at(place));
       std::copy_n(scored.confidences.begin() + place * width, width,

@@ -7,6 +7,7 @@
 #include "model/evaluation/fold_plan.hpp"
 #include "model/evaluation/sketch.hpp"
 #include "model/learner.hpp"
+#include "model/shard.hpp"
 
 namespace sixma {
 
@@ -16,13 +17,13 @@ struct FoldResult {
   std::vector<float> epoch_losses{};
 };
 
-// `learner` is bound to `data`, and `compute.progress` gets this fit's whole share.
-FoldResult run_fold(const Learner& learner, const Dataset& data, const FoldPlan& plan, std::size_t fit,
-                    const Compute& compute);
-
-// Every fit of the plan, in its order.
+// The result of every fit of the plan, in its order; those of other shards stay empty. `learner` is bound to
+// `data`.
 std::vector<FoldResult> run_folds(const Learner& learner, const Dataset& data, const FoldPlan& plan,
-                                  const Compute& compute);
+                                  const Compute& compute, Shard shard = {});
+
+// The fits whose results a checkpoint has not been given, counting from 1.
+std::vector<std::size_t> missing_folds(const FoldPlan& plan, const Checkpoint& checkpoint);
 
 // `inherited` is the sketch of the model that every fit started from, if any.
 Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const FoldResult> results,

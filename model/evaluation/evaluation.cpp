@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/phase.hpp"
 #include "model/evaluation/copies.hpp"
 #include "model/evaluation/overlaps.hpp"
 #include "model/evaluation/splits.hpp"
@@ -49,6 +50,7 @@ std::vector<Value> repeat_to(std::size_t size, std::span<const Value> values) {
 }  // namespace
 
 Scored score_windows(const Model& model, const Compute& compute, const Windows& windows) {
+  const Phase phase(compute.backend, "score");
   const std::unique_ptr<Predictor> predictor = model.predictor(compute, windows.size());
   Scored scored{.scores = std::vector<float>(windows.size()),
                 .confidence_names = predictor->confidence_names(),

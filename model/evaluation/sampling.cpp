@@ -31,13 +31,14 @@ class RatioLearner final : public Learner {
   RatioLearner(std::unique_ptr<Learner> learner, const Dataset& data, double ratio)
       : learner_(std::move(learner)), labels_(data.labels), ratio_(ratio) {}
 
-  Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override {
+  Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const override {
     std::vector<std::uint32_t> kept = undersample(rows, labels_, ratio_, derive_seed(seed, kUndersampleUse));
-    Fitted fitted = learner_->fit(kept, seed, progress);
+    Fitted fitted = learner_->fit(kept, seed, job);
     fitted.rows = std::move(kept);
     return fitted;
   }
   bool fits_in_parallel() const override { return learner_->fits_in_parallel(); }
+  int fit_width(std::size_t row_count) const override { return learner_->fit_width(row_count); }
   std::string recipe(std::size_t row_count) const override {
     const double positives = 1.0 * row_count * std::ranges::count(labels_, 1) / labels_.size();
     const auto kept = kept_counts(row_count - positives, positives, ratio_);

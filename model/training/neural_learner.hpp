@@ -9,15 +9,16 @@
 
 namespace sixma {
 
-// Mini-batch Adam on shuffled rows, with a short warm-up and then a cosine decay.
+// Fits any network by gradient descent.
 class NeuralLearner final : public Learner {
  public:
   // `start` gives the design and any leading weights; the rest start at random.
   NeuralLearner(std::shared_ptr<const NeuralModel> start, NetworkOptions options, const Dataset& data,
                 const Compute& compute);
 
-  Fitted fit(Rows rows, std::uint64_t seed, Progress& progress) const override;
+  Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const override;
   bool fits_in_parallel() const override { return !compute_.backend.traits().is_gpu; }
+  int fit_width(std::size_t row_count) const override;
   std::string recipe(std::size_t row_count) const override;
 
  private:

@@ -54,7 +54,7 @@ Split choose_held_out(const Dataset& data, std::optional<double> share, std::uin
 
 Trained train_model(const Learner& learner, const Dataset& data, const Split& split, const Sketch& inherited,
                     std::uint64_t seed, const Compute& compute) {
-  Fitted fitted = learner.fit(split.train, seed, compute.progress);
+  Fitted fitted = learner.fit(split.train, seed, Job(compute));
   const std::vector<std::uint32_t>& learned = fitted.rows.empty() ? split.train : fitted.rows;
   const auto predictor = fitted.model->predictor(compute, split.test.size());
   require_both_calls(*predictor, data, learned, !fitted.epoch_losses.empty());

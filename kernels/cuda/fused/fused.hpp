@@ -26,13 +26,15 @@ void prepare_fused_scoring();
 void queue_fused_logits(cudaStream_t stream, int multiprocessors, const FusedNetwork& network, int branch,
                         WindowSpan windows, Matrix logits);
 
-// A team is a cluster of four blocks, one a branch, that takes an even share of each batch.
+// A team is a cluster of four blocks, one a branch, that takes an even share of this rank's samples.
 struct FusedTraining {
   FusedNetwork network;
   const BasePlanes* windows = nullptr;
   const std::uint8_t* labels = nullptr;
   const std::uint32_t* order = nullptr;
   int batch = 0;
+  int first_sample = 0;  // This rank takes `samples` of each batch, from here on.
+  int samples = 0;
   std::uint32_t keep = 0;
   int teams = 0;
   float* gradients = nullptr;  // [team][branch][kSlab], overwritten by each step.
@@ -41,8 +43,10 @@ struct FusedTraining {
   float* variances = nullptr;
 };
 
-// Readies the current device for queue_fused_step, and returns the teams to use: 0 if it can run none.
-int prepare_fused_training(int batch);
-void queue_fused_step(cudaStream_t stream, const FusedTraining& job, const Step& step);
+// Readies the current device for queue_fused_gradients, and returns the teams to use: 0 if it can run none.
+int prepare_fused_training(int samples);
+void queue_fused_gradients(cudaStream_t stream, const FusedTraining& job, const Step& step);
+// Adam, on the sum of the teams' gradients.
+void queue_fused_update(cudaStream_t stream, const FusedTraining& job, const Step& step);
 
 }  // namespace sixma::gpu

@@ -89,8 +89,8 @@ __global__ void __cluster_dims__(kFusedBranches) __launch_bounds__(kThreads, 1)
     forward_backward(const __grid_constant__ FusedTraining job, Step step) {
   const int branch = blockIdx.x % kFusedBranches;
   const int team = blockIdx.x / kFusedBranches;
-  const int begin = team * (job.batch / job.teams) + min(team, job.batch % job.teams);
-  const int count = job.batch / job.teams + (team < job.batch % job.teams ? 1 : 0);
+  const int begin = job.first_sample + team * (job.samples / job.teams) + min(team, job.samples % job.teams);
+  const int count = job.samples / job.teams + (team < job.samples % job.teams ? 1 : 0);
   const std::uint32_t* order = job.order + step.first + begin;
   const EncodingShape& encoding = job.network.encodings[branch];
 
@@ -160,7 +160,7 @@ __global__ void update(const __grid_constant__ FusedTraining job, float rate) {
 }  // namespace
 }  // namespace training
 
-int prepare_fused_training(int batch) {
+int prepare_fused_training(int samples) {
   using training::forward_backward;
   constexpr std::size_t kBytes = sizeof(training::Memory);
   check(cudaFuncSetAttribute(forward_backward, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes),
@@ -170,12 +170,15 @@ int prepare_fused_training(int batch) {
       dim3(32 * kFusedBranches), dim3(training::kThreads), kBytes, nullptr, nullptr, 0};
   int resident = 0;
   check(cudaOccupancyMaxActiveClusters(&resident, forward_backward, &config), "count the clusters that fit");
-  return std::min<int>(resident, divide_up(batch, kTileWindows));
+  return std::min<int>(resident, divide_up(samples, kTileWindows));
 }
 
-void queue_fused_step(cudaStream_t stream, const FusedTraining& job, const Step& step) {
+void queue_fused_gradients(cudaStream_t stream, const FusedTraining& job, const Step& step) {
   const Grid teams{dim3(job.teams * kFusedBranches), training::kThreads, sizeof(training::Memory)};
   launch(training::forward_backward, teams, stream, job, step);
+}
+
+void queue_fused_update(cudaStream_t stream, const FusedTraining& job, const Step& step) {
   launch(training::update, thread_for_each(training::kParameters), stream, job, step.rate);
 }
 

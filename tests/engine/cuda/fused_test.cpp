@@ -115,6 +115,53 @@ TEST_CASE_FIXTURE(Network, "fused steps match plain loops under the shared dropo
   CHECK(trainer->take_loss() == 0);
 }
 
+TEST_CASE_FIXTURE(Network, "fused shares of a batch add up to the whole, and a step resumes exactly") {
+  // The ranks take turns here, so the last one gets the sum of all.
+  struct Turn final : Ranks {
+    int rank() const override { return now; }
+    int size() const override { return count; }
+    void sum_in_order(std::span<const float> parts, std::span<float> total) override {
+      sums.resize(total.size());
+      add_parts(parts, total.size(), 0, sums);
+      std::ranges::copy(sums, total.begin());
+    }
+    int now = 0;
+    int count = 0;
+    std::vector<float> sums;
+  } ranks;
+  int batch = 0;
+  SUBCASE("uneven shares") { batch = 5, ranks.count = 2; }
+  SUBCASE("a rank with no sample") { batch = 1, ranks.count = 2; }
+  const std::vector<BasePlanes> windows = random_windows(5);
+  const std::vector<std::uint8_t> labels{1, 1, 0, 1, 1};
+  const std::vector<std::uint32_t> order{3, 0, 4, 2, 1};
+  TrainerSetup setup{parameters, {windows.data(), windows.size(), 41}, labels.data(), order.data(), batch,
+                     96};
+  const Step step{0, 11, 1e-3F};
+  const auto whole = gpu->fused_trainer(layout, setup);
+  whole->step(step);
+  const Moments wanted = whole->moments();
+
+  AllReduce all_reduce(ranks);
+  setup.all_reduce = &all_reduce;
+  Moments found;
+  for (; ranks.now < ranks.count; ++ranks.now) {
+    const auto share = gpu->fused_trainer(layout, setup);
+    share->step(step);
+    found = share->moments();
+  }
+  // The first means are the gradients, scaled.
+  check_gradients(found.means, {wanted.means.begin(), wanted.means.end()});
+
+  const std::vector<float> moved = whole->parameters();
+  setup.host_parameters = moved;
+  setup.host_moments = &wanted;
+  setup.all_reduce = nullptr;
+  const auto resumed = gpu->fused_trainer(layout, setup);
+  for (Trainer* trainer : {whole.get(), resumed.get()}) trainer->step(step);
+  CHECK((resumed->parameters() == whole->parameters()));
+}
+
 TEST_CASE_FIXTURE(Network, "other networks are left to the layers") {
   const TrainerSetup setup{.host_parameters = parameters, .batch = 8, .keep = 128};
   bool scorable = false;

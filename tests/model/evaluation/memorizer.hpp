@@ -53,7 +53,7 @@ class Memorizer final : public Learner {
  public:
   explicit Memorizer(const Dataset& data) : data_(data) {}
 
-  Fitted fit(Rows rows, std::uint64_t seed, Progress&) const override {
+  Fitted fit(Rows rows, std::uint64_t seed, const Job&) const override {
     auto memory = std::make_shared<Memory>(data_.shape, (1 + seed % 1000) / 2048.0F);
     std::vector<float> class_sizes(2);
     for (const std::uint32_t row : rows) {
