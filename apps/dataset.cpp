@@ -88,7 +88,8 @@ class MakeDataset final : public Command {
     check_assembly(positives.misplaced, rows, console);
     if (positives.sites.empty())
       throw std::runtime_error(
-          fmt::format("no {} call is left to learn from; check --mark and the --min- filters", mark_.name));
+          fmt::format("no {} call is left to learn from; check --mark and the --min- filters{}", mark_.name,
+                      rows.unmodified > 0 ? ", and that column 11 of bedMethyl runs to 100, not to 1" : ""));
     const Negatives negatives = draw_negatives(genome, positives, draw_);
     console.note(tally(negatives, genome, draw_));
     check_enough(negatives, console);
@@ -126,8 +127,7 @@ class MakeDataset final : public Command {
     if (10 * wrong <= all) return;
     const std::string doubt = fmt::format(
         "{} of the {} rows that pass the filters are on no {} of the genome; check that they are for this "
-        "assembly "
-        "and this --mark, and that BED counts from 0",
+        "assembly and this --mark, and that BED counts from 0",
         with_commas(wrong), with_commas(all), mark_.base);
     // Without strands, half of all places fit by chance. Among a few rows, that many are no proof.
     if (2 * wrong > all || (3 * wrong > all && all >= 100)) throw std::runtime_error(doubt);

@@ -47,6 +47,12 @@ bool is_named(const Modification& mark, std::string_view name) {
   return same_word(name, mark.name) || same_word(name, mark.gff_type);
 }
 
+// Beside a strand, a whole number is the row's name.
+bool is_measure(std::string_view text, bool has_strand) {
+  return is_numeric(text) && parse_number<double>(text.substr(0, text.find_first_of(",%"))) &&
+         (!has_strand || text.find_first_of(".,%") != std::string_view::npos);
+}
+
 // As in the genome, a contig goes by its first word.
 std::string_view first_word(std::string_view text) { return text.substr(0, text.find(' ')); }
 
@@ -90,6 +96,7 @@ bool CallReader::read_row() {
                       format_ == CallFormat::kBed   ? "2 and 3"
                       : format_ == CallFormat::kGff ? "4 and 5"
                                                     : "2, 3, 10 and 11"));
+    if (line->starts_with('>')) lines_.fail(fmt::format("this is FASTA, which has no calls; {}", kFormats));
     if (looks_like_row() || titles_.size() == kMostTitles)
       lines_.fail(
           fmt::format("{} is not a call, with numbers for its start and end; {}", excerpt(*line), kFormats));
@@ -165,6 +172,12 @@ Call CallReader::parse_bed() const {
         "the call runs from {} to {}, but a site is one base; BED counts from 0 and leaves out the end, so "
         "the 21st base is 20 to 21",
         row()[1], row()[2]));
+  // A level or a label would be passed over as a name, and unmodified sites would become calls.
+  if (format_ == CallFormat::kBed && is_measure(row()[3], call.strand.has_value()))
+    lines_.fail(fmt::format(
+        "column 4 has the number {}, as in bedGraph, which lists unmodified sites too; keep the rows "
+        "of modified sites, and their first three columns",
+        excerpt(row()[3])));
   // Between spaces, an empty score leaves the strand in its column.
   if (row().size() == 5 && (row()[4] == "+" || row()[4] == "-"))
     call.strand = strand_in(4);
@@ -179,14 +192,15 @@ Call CallReader::parse_bed() const {
 
 // A name that is no modification's, such as "." or "site7", leaves the choice to the user.
 bool CallReader::names_mark(std::string_view name) const {
-  if (format_ == CallFormat::kBedMethyl) {
-    name = name.substr(0, name.find(','));
-    const bool is_code = name.size() == 1 ? name != "." : is_numeric(name) && parse_number<int>(name);
-    // A base's own letter stands for all its modifications together.
-    if (is_code)
-      return same_word(name, mark_.sam_code) || name == mark_.chebi ||
-             name == std::string_view(&mark_.base, 1);
-  }
+  name = name.substr(0, name.find(','));
+  // BED may be the first columns of bedMethyl, but there a number or another letter is only a name.
+  const bool is_code =
+      format_ == CallFormat::kBed
+          ? name.size() == 1 && std::ranges::count(kMarks, name, &Modification::sam_code) > 0
+          : (name.size() == 1 && name != ".") || (is_numeric(name) && parse_number<int>(name));
+  // A base's own letter stands for all its modifications together.
+  if (is_code)
+    return same_word(name, mark_.sam_code) || name == mark_.chebi || name == std::string_view(&mark_.base, 1);
   return is_named(mark_, name) ||
          (name != "modified_base" &&
           std::ranges::none_of(kMarks, [&](const Modification& other) { return is_named(other, name); }));

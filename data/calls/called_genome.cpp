@@ -14,6 +14,8 @@ constexpr std::uint64_t kEvidenceMask = 3;
 
 constexpr std::uint64_t strand_bit(Strand strand) { return strand == Strand::kPlus ? 4 : 8; }
 
+constexpr std::uint64_t kEitherStrand = strand_bit(Strand::kPlus) | strand_bit(Strand::kMinus);
+
 constexpr char complement(char base) {
   return base == 'A' ? 'T' : base == 'T' ? 'A' : base == 'C' ? 'G' : 'C';
 }
@@ -58,8 +60,7 @@ RowCounts CalledGenome::add(CallReader& calls, const CallFilter& filter) {
     const std::uint32_t contig = named->second;
     has_rows_[contig] = true;
     const Evidence evidence = filter.judge(*call, calls.format(), counts);
-    const std::uint64_t strands =
-        call->strand ? strand_bit(*call->strand) : strand_bit(Strand::kPlus) | strand_bit(Strand::kMinus);
+    const std::uint64_t strands = call->strand ? strand_bit(*call->strand) : kEitherStrand;
     if (call->position >= contigs()[contig].length)
       count(evidence, past_the_end_);
     else if (evidence != Evidence::kNone)
@@ -71,6 +72,7 @@ RowCounts CalledGenome::add(CallReader& calls, const CallFilter& filter) {
 
 Misplaced CalledGenome::for_each_block(const std::function<void(const CalledBlock&)>& visit) {
   Misplaced misplaced = past_the_end_;
+  Evidence carried = Evidence::kNone;  // For the base after a block.
   rows_.rewind();
   for (CalledBlock block{shape_}; block.contig < contigs().size(); ++block.contig) {
     const auto& [name, length] = contigs()[block.contig];
@@ -79,7 +81,8 @@ Misplaced CalledGenome::for_each_block(const std::function<void(const CalledBloc
       const std::uint64_t first = starts_[block.contig] + block.begin;
       block.letters = genome_.letters(name, static_cast<std::int64_t>(block.begin) - shape_.flank(),
                                       size + shape_.length - 1);
-      block.evidence.assign(size, Evidence::kNone);
+      block.evidence.assign(size + 1, Evidence::kNone);
+      block.evidence.front() = carried;
       for (const std::uint64_t row : rows_.take_below((first + size) << kPlaceShift)) {
         const std::size_t offset = (row >> kPlaceShift) - first;
         const auto evidence = static_cast<Evidence>(row & kEvidenceMask);
@@ -88,7 +91,14 @@ Misplaced CalledGenome::for_each_block(const std::function<void(const CalledBloc
           block.evidence[offset] = std::max(block.evidence[offset], evidence);
         else
           count(evidence, misplaced);
+        // Callers join the two strands of CG or AT into one row, which has no strand and is at the first
+        // base.
+        if ((row & kEitherStrand) == kEitherStrand && evidence >= Evidence::kDoubtful &&
+            strand == Strand::kPlus && block.strand(offset + 1) == Strand::kMinus)
+          block.evidence[offset + 1] = Evidence::kDoubtful;
       }
+      carried = block.evidence.back();
+      block.evidence.pop_back();
       visit(block);
     }
   }

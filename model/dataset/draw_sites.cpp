@@ -22,11 +22,12 @@ std::uint32_t motif_at(const CalledBlock& block, std::size_t offset, Strand stra
   return motif;
 }
 
-// Calls visit(offset, ticket) for each site with this evidence. The ticket has no motif yet.
-void for_each_site(const CalledBlock& block, Evidence evidence, std::uint64_t seed, auto&& visit) {
+// Calls visit(offset, ticket) for each site with evidence in this range. The ticket has no motif yet.
+void for_each_site(const CalledBlock& block, Evidence least, Evidence most, std::uint64_t seed,
+                   auto&& visit) {
   const std::uint64_t contig_seed = derive_seed(seed, block.contig);
   for (std::size_t offset = 0; offset < block.evidence.size(); ++offset) {
-    if (block.evidence[offset] != evidence) continue;
+    if (block.evidence[offset] < least || block.evidence[offset] > most) continue;
     const std::uint64_t position = block.begin + offset;
     if (const std::optional<Strand> strand = block.strand(offset))
       visit(offset, Ticket{Random(contig_seed + position).next(), {block.contig, position, *strand}});
@@ -79,12 +80,11 @@ std::vector<std::uint64_t> quotas_for(std::span<const std::uint64_t> motif_count
 // Returns the size of the pool.
 std::uint64_t fill_lotteries(CalledGenome& genome, const DrawOptions& options,
                              std::vector<Lottery>& lotteries) {
-  const Evidence evidence =
-      options.pool == NegativePool::kUnmodified ? Evidence::kUnmodified : Evidence::kNone;
+  const Evidence least = options.pool == NegativePool::kUnmodified ? Evidence::kUnmodified : Evidence::kNone;
   std::uint64_t pool = 0;
   genome.for_each_block([&](const CalledBlock& block) {
     const bool all_known = block.letters.find('N') == std::string::npos;
-    for_each_site(block, evidence, options.seed, [&](std::size_t offset, Ticket ticket) {
+    for_each_site(block, least, Evidence::kUnmodified, options.seed, [&](std::size_t offset, Ticket ticket) {
       if (!all_known && !block.has_window(offset)) return;
       ++pool;
       ticket.motif = motif_at(block, offset, ticket.site.strand, options.motif_width);
@@ -101,13 +101,14 @@ Positives draw_positives(CalledGenome& genome, const DrawOptions& options) {
   Lottery lottery(options.max_positives);
   std::uint64_t offered = 0;
   positives.misplaced = genome.for_each_block([&](const CalledBlock& block) {
-    for_each_site(block, Evidence::kModified, options.seed, [&](std::size_t offset, Ticket ticket) {
-      const bool usable = block.has_window(offset);
-      ++(usable ? offered : positives.without_window);
-      if (!usable || !lottery.may_take(ticket.number)) return;
-      ticket.motif = motif_at(block, offset, ticket.site.strand, options.motif_width);
-      lottery.offer(ticket);
-    });
+    for_each_site(block, Evidence::kModified, Evidence::kModified, options.seed,
+                  [&](std::size_t offset, Ticket ticket) {
+                    const bool usable = block.has_window(offset);
+                    ++(usable ? offered : positives.without_window);
+                    if (!usable || !lottery.may_take(ticket.number)) return;
+                    ticket.motif = motif_at(block, offset, ticket.site.strand, options.motif_width);
+                    lottery.offer(ticket);
+                  });
   });
   std::vector<Ticket> tickets = lottery.winners();
   std::ranges::sort(tickets);

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
-#include <set>
 
 #include "tests/support/program.hpp"
 #include "tests/support/public_data.hpp"
@@ -51,6 +51,9 @@ TEST_CASE_FIXTURE(Pileup, "dataset takes bedMethyl's modified and unmodified sit
   CHECK(dataset("--seed 4", "tac calls.bed | gzip").out == dataset("--seed 4").out);
   CHECK(dataset("--seed 5").out != dataset("--seed 4").out);
   CHECK(dataset("-q --ratio 0.5").err.empty());
+  const std::string uncalled = dataset("--keep-duplicates --ratio 9 --negatives uncalled").out;
+  CHECK(std::ranges::all_of(split(table, '\n'),
+                            [&](const std::string& row) { return contains(uncalled, row); }));
 }
 
 TEST_CASE_FIXTURE(Pileup, "dataset refuses calls that do not fit, and writes nothing") {
@@ -66,6 +69,7 @@ TEST_CASE_FIXTURE(Pileup, "dataset refuses calls that do not fit, and writes not
   CHECK(contains(refusal("", "awk '{ print $1, $2 + 1, $3 + 1 }' calls.bed"), "for this assembly"));
   CHECK(contains(refusal("--mark 5mC", "cat calls.bed"), "no 5mC call is left"));
   CHECK(contains(refusal("", "grep ' 90.00' calls.bed"), "--negatives uncalled"));
+  CHECK(contains(refusal("", "sed 's/ 90.00/ 0.90/' calls.bed"), "runs to 100"));
   CHECK(contains(refusal("--length 40", "cat calls.bed", 2), "is even"));
   CHECK(contains(refusal("--min-fraction 0.01", "cat calls.bed", 2), "--unmodified-fraction"));
   CHECK(dataset("--negatives uncalled", "grep ' 90.00' calls.bed").status == 0);

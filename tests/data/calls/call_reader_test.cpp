@@ -72,12 +72,17 @@ TEST_CASE("BED reads alike however it was saved") {
   }
   CHECK(read_all("c\t5000000000\t5000000001\nc\t1\t2\tm4C\t7\t+\n") ==
         "BED|c:5000000000 . . . .|!c:1 + 7 . .");
+  CHECK(read_all("c 1 2 m 9 +\nc 1 2 h,CG,0 9 +\nc 3 4 21839 9 +\n", kMarks[2]) ==
+        "BED|c:1 + 9 . .|!c:1 + 9 . .|c:3 + 9 . .");
 }
 
 TEST_CASE("a bad file of calls is refused with its line and the cause") {
   const std::pair<std::string, const char*> cases[] = {
       {"", "has no calls"},
-      {">c\nACGT\n", "has no calls"},
+      {">c\nACGT\n", "line 1: this is FASTA"},
+      {"c\t20\t21\t0.0\t20\n", "line 1: column 4 has the number"},
+      {"c\t20\t21\t0.93\t20\t+\n", "as in bedGraph"},
+      {"chrom,start,end,label\nc,20,21,0\n", "line 2: column 4 has the number"},
       {"c\t20\t61\n", "line 1: the call runs from 20 to 61"},
       {"c\t21\t21\n", "BED counts from 0"},
       {"c\t20\n", "line 1: "},

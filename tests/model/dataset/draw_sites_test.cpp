@@ -23,19 +23,8 @@ struct Experiment {
     contigs[0][3000] = 'N';
     contigs[1] += reverse_complement(contigs[0].substr(0, 1500));
     std::vector<std::string> rows;
-    for (std::uint32_t contig = 0; contig < 2; ++contig) {
-      for (const PlainSite& plain : plain_sites(contigs[contig], shape.length, shape.centre)) {
-        const GenomeSite site{contig, plain.position, plain.strand == '+' ? Strand::kPlus : Strand::kMinus};
-        const int kind = static_cast<int>(random() % 40);
-        if (kind < 10)
-          rows.push_back(fmt::format("c{}\t{}\t{}\t.\t{}\t{}\n", contig, plain.position, plain.position + 1,
-                                     kind == 0 ? 50 : 5, random() % 2 == 0 ? plain.strand : '.'));
-        if (plain.window.empty()) continue;
-        windows[site] = upper(plain.window);
-        if (kind == 0) strong.insert(site);
-        if (kind >= 10) uncalled.insert(site);
-      }
-    }
+    for (std::uint32_t contig = 0; contig < 2; ++contig)
+      call(contig, plain_sites(contigs[contig], shape.length, shape.centre), random, rows);
     std::ranges::shuffle(rows, random);
     std::string fasta;
     std::string bed;
@@ -45,6 +34,25 @@ struct Experiment {
     genome = std::make_unique<CalledGenome>(Input("genome", fasta), shape, block_bases);
     CallReader reader(Input("calls", bed), kMarks[0]);
     genome->add(reader, {.min_score = 30});
+  }
+
+  void call(std::uint32_t contig, const std::vector<PlainSite>& sites, std::mt19937& random,
+            std::vector<std::string>& rows) {
+    std::optional<GenomeSite> partner;  // Of the last row without a strand.
+    for (const PlainSite& plain : sites) {
+      const GenomeSite site{contig, plain.position, plain.strand == '+' ? Strand::kPlus : Strand::kMinus};
+      const int kind = static_cast<int>(random() % 40);
+      const bool stranded = kind >= 10 || random() % 2 == 0;
+      const bool in_joined_row = site == partner;
+      if (!stranded && plain.strand == '+') partner = GenomeSite{contig, plain.position + 1, Strand::kMinus};
+      if (kind < 10)
+        rows.push_back(fmt::format("c{}\t{}\t{}\t.\t{}\t{}\n", contig, plain.position, plain.position + 1,
+                                   kind == 0 ? 50 : 5, stranded ? plain.strand : '.'));
+      if (plain.window.empty()) continue;
+      windows[site] = upper(plain.window);
+      if (kind == 0) strong.insert(site);
+      if (kind >= 10 && !in_joined_row) uncalled.insert(site);
+    }
   }
 
   std::size_t shared_kmers(const std::vector<GenomeSite>& sites) const {
@@ -73,7 +81,7 @@ Sites as_set(const std::vector<GenomeSite>& sites) { return {sites.begin(), site
 TEST_CASE("positives are the passing calls, and negatives the uncalled sites, for any shape and block size") {
   for (const WindowShape shape : {WindowShape{11, 'C'}, {41, 'A'}, {65, 'C'}, {255, 'A'}}) {
     CAPTURE(shape.length);
-    const Experiment experiment(shape, shape.length == 41 ? CalledGenome::kBlockBases : 97);
+    const Experiment experiment(shape, shape.length == 41 ? CalledGenome::kBlockBases : 7);
     const DrawOptions options{.ratio = 1000, .keep_duplicates = true};
     const Positives positives = draw_positives(*experiment.genome, options);
     CHECK(as_set(positives.sites) == experiment.strong);
