@@ -178,9 +178,21 @@ std::string answer_scan(const Question& question) {
 }
 
 std::string answer_score(const Question& question) {
-  const bool is_long = std::cmp_greater(RecordReader(as_input(question.text), false).next()->length,
-                                        question.model.model().shape().length);
-  return is_long ? answer_scan(question) : answer_predict(question);
+  const std::uint64_t length = question.model.model().shape().length;
+  RecordReader reader(as_input(question.text), false);
+  bool has_window = false;
+  std::uint64_t longer = 0;
+  while (const Record* record = reader.next()) {
+    has_window = has_window || record->length == length;
+    if (record->length > length) longer = record->length;
+    // It may be a mistyped window, and a scan would hold the others to another threshold.
+    if (has_window && longer > 0)
+      reader.fail(
+          fmt::format("has {} bases and an earlier one has {}; give all {} bases, or have them read as long "
+                      "sequences (/api/scan)",
+                      record->length, record->length == length ? longer : length, length));
+  }
+  return longer > 0 ? answer_scan(question) : answer_predict(question);
 }
 
 std::string answer_explain(const Question& question) {

@@ -22,7 +22,7 @@ struct Question {
 // Each throws Refusal, or std::runtime_error for bad input.
 std::string answer_predict(const Question& question);
 std::string answer_scan(const Question& question);
-// One of those two, by the length of the first sequence.
+// One of those two, by the lengths of the sequences.
 std::string answer_score(const Question& question);
 std::string answer_explain(const Question& question);
 

@@ -173,7 +173,9 @@ void respond(Answer answer, const Request& request, Response& response, const ht
   std::string body = read_body(request, reader, load, admission);
   Question question{chosen_model(request, models), *admission};
   read_options(request, question);
-  const bool is_json = lower_case(request.get_header_value("Content-Type")).starts_with(kJson);
+  // `curl -d` labels JSON as a form.
+  const bool is_json =
+      body.starts_with('{') || lower_case(request.get_header_value("Content-Type")).starts_with(kJson);
   question.text = (is_json ? text_of_json : text_of_file)(std::exchange(body, {}), *admission);
   const char* type = !question.separator         ? kJson
                      : question.separator == ',' ? "text/csv; charset=utf-8"

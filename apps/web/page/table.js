@@ -26,7 +26,8 @@ function cell(row, column) {
 }
 
 export function showTable(result, explain) {
-  const columns = Object.keys(TITLES).filter((column) => column in result.rows[0]);
+  // One sequence's id would fill a column, and push the calls off a phone's screen.
+  const columns = Object.keys(TITLES).filter((column) => column in result.rows[0] && (column !== "id" || result.sequences?.length !== 1));
   const { tHead, tBodies } = byId("table");
   let ordered = result.rows;
   let matching = ordered;

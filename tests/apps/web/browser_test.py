@@ -138,6 +138,10 @@ class PageTest(unittest.TestCase):
         self.find("#example-windows").click()
         self.assertIn("12 windows", self.outcome())
         self.assertEqual(self.browser.execute_script("return document.documentElement.scrollWidth"), 360)
+        self.find("#example-long").click()
+        self.wait_for(lambda: "sites" in self.find("#summary").text)
+        call = self.find("td.call").rect
+        self.assertLess(call["x"] + call["width"], 360)
 
 
 if __name__ == "__main__":

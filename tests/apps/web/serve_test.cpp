@@ -107,8 +107,7 @@ TEST_CASE_FIXTURE(Serving, "the server answers as predict does, keeps nothing, a
                         {"call", table[8][3]}});
   CHECK(rows[30]["id"] == "=a,\"b\"<script>\uFFFD");
   CHECK(rows[30]["score"].is_null());
-  const Json listed =
-      post("/api/predict", Json{{"sequences", {table[1][1], table[8][1]}}}.dump(), "application/json").json();
+  const Json listed = post("/api/predict", Json{{"sequences", {table[1][1], table[8][1]}}}.dump()).json();
   CHECK(listed["rows"][1]["score"] == rows[7]["score"]);
 
   // Past the size from which predict takes its k-mer tables.
@@ -203,6 +202,10 @@ TEST_CASE_FIXTURE(Serving, "the server refuses what is not for it, in plain word
   CHECK(post("/api/predict?model=" + small_model(), fasta).is(400, "this server has model"));
   CHECK(post("/api/predict?formats=csv", fasta).is(400, "no option"));
   CHECK(post("/api/scan?threshold=nan", fasta).is(400, "from 0 to 1"));
+  const std::string mistyped = fasta_record("long", random_window(random) + "G");
+  CHECK(post("/api/score", fasta + mistyped).is(400, "'long' has 42 bases and an earlier one has 41"));
+  CHECK(post("/api/score", mistyped + fasta).is(400, "'w0' has 41 bases and an earlier one has 42"));
+  CHECK(post("/api/score", ">short\nACGT\n" + mistyped).is(200, R"("kind":"sites")"));
   CHECK(post("/api/score", "").is(400, "empty"));
   CHECK(post("/api/score", ">p\nMKVLEEFQPLLIE\n").is(400, "not DNA"));
   CHECK(post("/api/scan", ">n\n" + std::string(100, 'N')).is(400, "no A that can be scored"));
