@@ -10,6 +10,7 @@
 #include "apps/report/result_files.hpp"
 #include "apps/runtime.hpp"
 #include "data/fields.hpp"
+#include "model/attention/focus.hpp"
 #include "model/model_file.hpp"
 #include "model/usage_error.hpp"
 
@@ -96,6 +97,7 @@ class Motifs final : public Command {
       const std::string table = to_text(member_table(survey));
       progress.note(std::string_view(table).substr(0, table.size() - 1));
     }
+    if (survey.uneven < kLeastUnevenness) progress.warn(kEvenAttentionWarning);
     if (motifs.empty())
       progress.warn(fmt::format("no positive has {} active bases in a row; try a smaller --width", width_));
     else if (survey.totals[0] == 0)

@@ -6,6 +6,7 @@
 
 #include "apps/report/logo.hpp"
 #include "data/text.hpp"
+#include "model/attention/focus.hpp"
 #include "model/interpret/mutagenesis.hpp"
 
 namespace sixma {
@@ -103,6 +104,7 @@ std::string motif_page(std::string_view title, std::span<const Motif> motifs, co
   Page page(title);
   page.paragraph(fmt::format("{} positive and {} negative windows.", with_commas(survey.totals[1]),
                              with_commas(survey.totals[0])));
+  if (survey.uneven < kLeastUnevenness) page.warning(fmt::format("The {}.", kEvenAttentionWarning));
   page.table(motif_table(motifs, survey));
   page.facts(column_meanings());
   page.figure(draw_profiles(survey));

@@ -36,8 +36,10 @@ class AttentionLearner final : public Learner {
   Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const override {
     Fitted fitted = learner_.fit(rows, seed, job);
     const auto& model = dynamic_cast<const AttentionModel&>(*fitted.model);
-    const Focus focus = Focus::measure(
-        AttentionPredictor(model, compute_).attention(some_positives(rows).span()), data_.shape.length);
+    const std::vector<float> attention =
+        AttentionPredictor(model, compute_).attention(some_positives(rows).span());
+    const Focus focus = Focus::measure(attention, data_.shape.length);
+    if (unevenness(attention, data_.shape.length) < kLeastUnevenness) progress.note(kEvenAttentionWarning);
     if (focus.collapsed()) {
       job.progress.warn(fmt::format(
           "attention {}. The model can score windows, but `motifs` will not use it; try another --seed or "

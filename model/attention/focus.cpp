@@ -16,6 +16,12 @@ constexpr float kFewestWithRegion = 0.05F;
 
 }  // namespace
 
+double unevenness(std::span<const float> attention, int window_length) {
+  double excess = 0;
+  for (const float weight : attention) excess += std::max(0.0, weight - 1.0 / window_length);
+  return excess * window_length / static_cast<double>(attention.size());
+}
+
 Focus Focus::measure(std::span<const float> attention, int window_length) {
   const std::size_t windows = attention.size() / window_length;
   std::vector<double> sums(window_length);

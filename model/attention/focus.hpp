@@ -14,6 +14,14 @@ inline bool is_active(float attention, int window_length) {
   return attention > 1.0F / static_cast<float>(window_length);
 }
 
+// The share of attention that would have to move to make it even, averaged over [window][position].
+double unevenness(std::span<const float> attention, int window_length);
+// Below this a model has hardly learned to attend, and which bases are active is mostly chance.
+inline constexpr double kLeastUnevenness = 0.03;
+inline constexpr const char* kEvenAttentionWarning =
+    "attention is nearly even, so which bases are active is mostly chance and only significant motifs mean "
+    "anything; train for more --epochs, and without --init";
+
 // Where the attention of a set of windows goes.
 struct Focus {
   int peak_offset = 0;    // From the site, of the position with the most attention on average.

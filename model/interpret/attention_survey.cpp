@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "data/text.hpp"
+#include "model/attention/focus.hpp"
 
 namespace sixma {
 namespace {
@@ -36,6 +37,7 @@ AttentionSurvey::AttentionSurvey(const Dataset& data, int motif_width, Attention
       add_share(row(reading.mean), totals[label], profiles[label]);
       if (label == 0) continue;
       counts.add(windows[i], active.back());
+      uneven += unevenness(row(reading.mean), length) / static_cast<double>(totals[1]);
       for (std::size_t m = 0; m < members.size(); ++m) {
         members[m].counts.add(windows[i], active_bases(row(reading.members[m])));
         add_share(row(reading.members[m]), totals[1], members[m].profile);

@@ -25,6 +25,7 @@ struct AttentionSurvey {
   std::vector<ActiveBases> active;  // Of each window, by the members' mean attention.
   ActiveCounts counts;              // Likewise, among positives.
   std::array<std::vector<double>, 2> profiles;
+  double uneven = 0;  // The mean unevenness of the positives' attention.
   std::vector<Member> members;
 };
 
