@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/layer_trainer.hpp"
 #include "engine/random.hpp"
 #include "model/attention/attention_predictor.hpp"
@@ -10,6 +12,7 @@ namespace sixma {
 namespace {
 
 constexpr std::size_t kHidden = 128;
+constexpr std::size_t kLargeSet = 100'000;
 
 // Returns where the parameters start. They lie as BiLstmShape says.
 std::size_t add_bilstm(ParameterTable& table) {
@@ -32,6 +35,15 @@ AttentionModel::AttentionModel(CnnDesign design, Weights weights, std::optional<
   layout_.lstm = {design_.shape.length, kHidden};
   layout_.lstm_offset = add_bilstm(table_);
   layout_.output = table_.add_linear("output", {4 * kHidden, 1});
+}
+
+std::shared_ptr<const AttentionModel> AttentionModel::untrained(CnnDesign design,
+                                                                std::span<const float> branches,
+                                                                std::size_t windows) {
+  auto model =
+      std::make_shared<AttentionModel>(std::move(design), Weights{{branches.begin(), branches.end()}});
+  model->for_large_set_ = windows >= kLargeSet;
+  return model;
 }
 
 ModelPointer AttentionModel::load(const TensorFile& file, WindowShape shape) {
@@ -64,27 +76,44 @@ std::shared_ptr<const NeuralModel> AttentionModel::with_weights(Weights weights)
   return std::make_shared<AttentionModel>(design_, std::move(weights));
 }
 
-// Glorot's rule would start the query so small that attention barely depends on the states.
+// The query starts with a large bias, or attention would change sign with the CNN's verdict.
 std::vector<float> AttentionModel::initial_values(std::uint64_t seed) const {
-  constexpr float kQueryReach = 0.5F;
   std::vector<float> values = table_.initial_values(seed);
   Random random(derive_seed(seed, 0));
-  for (std::size_t i = layout_.query.weights; i < layout_.lstm_offset; ++i)
-    values[i] = random.uniform(-kQueryReach, kQueryReach);
+  const auto redraw = [&](std::string_view name, float reach) {
+    const auto entry = std::ranges::find(table_.entries(), name, &ParameterTable::Entry::name);
+    for (float& value : std::span(values).subspan(entry->offset, entry->size))
+      value = random.uniform(-reach, reach);
+  };
+  redraw("query.weight", 0.5F);
+  if (for_large_set_) {
+    // Attention stays even through a long training unless the bases move the states strongly from the start.
+    redraw("query.bias", 2);
+    redraw("lstm.forward.input", 1);
+    redraw("lstm.reverse.input", 1);
+  } else {
+    // The query points along the output's weights on the states, so attention goes to what argues for a site.
+    // Left to chance, it as often avoids a motif, and a short training does not turn it round.
+    constexpr float kGain = 20;
+    const float* readout = &values[layout_.output.weights + 2 * kHidden];
+    for (std::size_t unit = 0; unit < 2 * kHidden; ++unit)
+      values[layout_.query.bias + unit] = kGain * readout[unit];
+  }
   return values;
 }
 
 // Long training sharpens attention until it collapses, so large sets get few epochs.
 Recipe AttentionModel::default_recipe(std::size_t rows, bool fine_tuning) const {
   const bool small = rows < 5'000;
-  const bool large = rows >= 100'000;
+  const bool large = rows >= kLargeSet;
   const bool all_trained = fine_tuning && weights().values.size() == table_.size();
+  const double fresh_rate = large ? 5e-3 : 3e-3;
   const double tuning_rate = small ? 1e-4 : 1e-3;
-  return {.epochs = large ? 5 : 10,
+  return {.epochs = large ? 2 : 10,
           .batch = small   ? 32
                    : large ? 256
                            : 64,
-          .learning_rate = all_trained ? tuning_rate : 3e-3,
+          .learning_rate = all_trained ? tuning_rate : fresh_rate,
           .dropout = 0.25};
 }
 

@@ -14,8 +14,10 @@ namespace sixma {
 // attention collapses.
 class AttentionModel final : public NeuralModel {
  public:
-  // With no weights, or only the branches', it is a design to train.
   explicit AttentionModel(CnnDesign design, Weights weights = {}, std::optional<Focus> focus = {});
+  // To be trained on a data set of so many windows. `branches` is empty, or a CNN's weights for them.
+  static std::shared_ptr<const AttentionModel> untrained(CnnDesign design, std::span<const float> branches,
+                                                         std::size_t windows);
   static ModelPointer load(const TensorFile& file, WindowShape shape);
 
   const CnnDesign& design() const { return design_; }
@@ -39,6 +41,7 @@ class AttentionModel final : public NeuralModel {
  private:
   CnnDesign design_;
   std::optional<Focus> focus_;
+  bool for_large_set_ = false;  // It only changes the initial values.
   ParameterTable table_;
   AttentionLayout layout_;
 };

@@ -16,11 +16,10 @@ inline bool is_active(float attention, int window_length) {
 
 // The share of attention that would have to move to make it even, averaged over [window][position].
 double unevenness(std::span<const float> attention, int window_length);
-// Below this a model has hardly learned to attend, and which bases are active is mostly chance.
+// Below this, the faintest preference of the model decides which bases are active.
 inline constexpr double kLeastUnevenness = 0.03;
 inline constexpr const char* kEvenAttentionWarning =
-    "attention is nearly even, so which bases are active is mostly chance and only significant motifs mean "
-    "anything; train for more --epochs, and without --init";
+    "attention is nearly even, so a high rank alone means little; trust only motifs that are significant";
 
 // Where the attention of a set of windows goes.
 struct Focus {
