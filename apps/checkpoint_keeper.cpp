@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "apps/launch.hpp"
+#include "apps/output_name.hpp"
 #include "apps/report/result_files.hpp"
 #include "data/output_file.hpp"
 #include "data/temporary_path.hpp"
@@ -68,6 +69,7 @@ CheckpointKeeper::CheckpointKeeper(const CheckpointOptions& options, std::span<c
   if (!leads_launch()) return;
   remove_stale_temporaries(path_);
   const OutputFile writable(path_, inputs);
+  check_extension("--checkpoint", options.path, OutputKind::kModel);
   for (const std::optional<std::string>& output : outputs) {
     require_distinct({options.path, output});
     if (output) remove_stale_temporaries(*output);
@@ -79,7 +81,8 @@ void CheckpointKeeper::start(const Facts& run, Compute& compute) {
   if (path_.empty()) return;
   checkpoint_ = std::make_unique<Checkpoint>(run, std::min(interval_, kStatePeriod));
   if (compute.ranks.any(compute.ranks.leads() && fs::exists(path_) && !fs::is_empty(path_))) {
-    resume_from_file(*checkpoint_, path_, "delete it to start afresh, or name another --checkpoint");
+    resume_from_file(*checkpoint_, path_,
+                     "name another --checkpoint, or delete this file if nothing else needs it");
     progress_.note(fmt::format("resuming from {}", path_));
   }
   checkpoint_->devices.insert(compute.backend.name());

@@ -4,6 +4,7 @@
 
 #include "apps/checkpoint_keeper.hpp"
 #include "apps/data_arguments.hpp"
+#include "apps/output_name.hpp"
 #include "apps/report/result_files.hpp"
 #include "apps/runtime.hpp"
 #include "apps/training_arguments.hpp"
@@ -51,6 +52,7 @@ class CrossValidate final : public Command {
   void run() override {
     const FoldOptions options{fold_count(), static_cast<std::uint32_t>(repeats_), split_, training_.seed};
     const Shard shard = checked_shard();
+    if (!parts_.empty()) runtime_.device = "cpu";  // The shards' command may name a GPU that is not here.
     Runtime runtime(runtime_);
     CheckpointKeeper keeper(checkpoint_, inputs(),
                             {results_.output, results_.json, results_.report, results_.scores},
@@ -70,6 +72,8 @@ class CrossValidate final : public Command {
         fmt::format("{} windows, {}: {}", with_commas(data.size()), plan.describe(), recipe));
     Facts run = training_.identify("cv", data, learner->recipe(plan.split(0).train.size()), compute.scorer);
     run.emplace_back("folds", fmt::format("{}, {}", plan.describe(), plan.fingerprint()));
+    // Shards with one checkpoint between them would overwrite each other's work.
+    if (shard_) run.emplace_back("shard", fmt::format("{}/{}", shard.index, shard.count));
     Checkpoint parts(run);
     if (!parts_.empty()) read_parts(plan, parts);
     if (shard_) parts.devices = {compute.backend.name()};
@@ -112,6 +116,7 @@ class CrossValidate final : public Command {
           "a shard has only some folds; give --json, --report and --scores to the run with --merge");
     if (results_.output.value_or("-") == "-" || is_compressed(results_.output.value_or("")))
       throw UsageError("--shard needs -o with a file for its folds that is not compressed, such as part0.cv");
+    check_extension("-o", results_.output, OutputKind::kModel);
     return parse_shard(*shard_);
   }
 
@@ -121,7 +126,8 @@ class CrossValidate final : public Command {
     const std::vector<std::size_t> missing = missing_folds(plan, parts);
     if (missing.empty()) return;
     throw std::runtime_error(fmt::format(
-        "the parts lack {} of the {} folds, such as fold {}; give --merge the part of every shard",
+        "the parts lack {} of the {} folds, such as fold {} (fold 1 is shard 0's); give --merge the part of "
+        "every shard",
         missing.size(), plan.fits(), missing.front()));
   }
 

@@ -75,7 +75,7 @@ void Checkpoint::resume_from(std::string_view bytes) {
   if (file.integer("format_version", 1, 1'000'000) > kCheckpointFormat)
     throw std::runtime_error("it needs a newer sixma");
   for (const auto& [name, value] : run_) {
-    const std::string& saved = file.text("run." + name);
+    const std::string saved = file.has_text("run." + name) ? file.text("run." + name) : "none";
     if (saved == value) continue;
     throw std::runtime_error(fmt::format("it is of another run: for the {} it has {}, and this run has {}",
                                          name, printable(saved), printable(value)));

@@ -14,7 +14,8 @@ TEST_CASE_FIXTURE(Fitting, "training that is killed again and again ends with th
     const std::string resume = "sixma " + job + " resumed --checkpoint state --checkpoint-every 0.001";
     for (const char* signal : {"KILL", "TERM", "KILL", "USR1", "KILL"}) {
       const Outcome outcome =
-          shell(fmt::format("rm -f log; {} 2>log & await log device; sleep 0.0{}; kill -{} $!; wait $!",
+          shell(fmt::format("rm -f log; {} 2>log & await log device; await state '\"step\"'; sleep 0.0{}; "
+                            "kill -{} $!; wait $!",
                             resume, random() % 5, signal));
       CHECK((outcome.status == 0 || outcome.status == (signal[0] == 'K' ? 137 : 75)));
     }
@@ -59,6 +60,7 @@ TEST_CASE_FIXTURE(Fitting, "a checkpoint of another run, or a damaged one, is re
   check_fails(train + "--checkpoint ./model", 2, "two results");
   check_fails(train + "--checkpoint data.csv", 1, "would overwrite the input");
   check_fails(train + "--checkpoint nowhere/state", 1, "cannot write nowhere/state");
+  check_fails(train + "--checkpoint state.json", 2, "does not write .json");
   check_fails(train + "--checkpoint -", 2, "plain file");
   check_fails(train + "--checkpoint-every 5", 2, "needs --checkpoint");
 }
@@ -72,11 +74,25 @@ TEST_CASE_FIXTURE(Fitting, "the shards of cv merge into the results of one run")
       "for kind in json tsv txt; do cmp whole.$kind merged.$kind || exit; done; grep -q 'fitted on' page");
 
   check_fails(cv + "--merge part0 part2 part0", 1, "lack 1 of the 4 folds, such as fold 2");
+  check_fails(cv + "--shard 0/3 -o part.json", 2, "does not write .json");
   check_fails(cv + "--seed 2 --merge part0 part1 part2", 1, "cannot use part0: it is of another run");
   check_fails(cv + "--merge part0 part1 part2 -o part1", 1, "would overwrite");
   check_fails(cv + "--shard 0/3", 2, "needs -o");
   check_fails(cv + "--shard 0/3 -o part --json out", 2, "--merge");
   check_fails(cv + "--shard 3/3 -o part", 2, "I/N");
+}
+
+TEST_CASE_FIXTURE(Fitting, "a merge needs no GPU, even if the shards' command names one") {
+  const std::string cv = "sixma cv --labelled data.csv --arch markov ";
+  succeeds(cv + "--shard 0/1 -o part && " + cv + "--device cuda:99 --merge part");
+}
+
+TEST_CASE_FIXTURE(Fitting, "a shard refuses any checkpoint but its own") {
+  const std::string cv = "sixma cv --labelled data.csv --arch markov --checkpoint state ";
+  succeeds(cv + "--shard 0/2 -o part && " + cv + "--shard 0/2 -o again && cmp part again");
+  check_fails(cv + "--shard 1/2 -o part", 1, "for the shard it has '0/2', and this run has '1/2'");
+  succeeds("rm state; " + cv);
+  check_fails(cv + "--shard 1/2 -o part", 1, "for the shard it has 'none'");
 }
 
 }  // namespace
