@@ -39,7 +39,8 @@ class AttentionLearner final : public Learner {
     const std::vector<float> attention =
         AttentionPredictor(model, compute_).attention(some_positives(rows).span());
     const Focus focus = Focus::measure(attention, data_.shape.length);
-    if (unevenness(attention, data_.shape.length) < kLeastUnevenness) progress.note(kEvenAttentionWarning);
+    if (unevenness(attention, data_.shape.length) < kLeastUnevenness)
+      job.progress.note(kEvenAttentionWarning);
     if (focus.collapsed()) {
       job.progress.warn(fmt::format(
           "attention {}. The model can score windows, but `motifs` will not use it; try another --seed or "
