@@ -1,6 +1,7 @@
 #include "model/ensemble/combine.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "apps/command.hpp"
 #include "apps/console.hpp"

@@ -1,6 +1,6 @@
 #include "apps/dataset_tally.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "data/text.hpp"
 

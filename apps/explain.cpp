@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/data_arguments.hpp"
 #include "apps/output_name.hpp"

@@ -1,6 +1,6 @@
 #include "apps/model_card.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "apps/output_name.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

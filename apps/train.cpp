@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/checkpoint_keeper.hpp"
 #include "apps/data_arguments.hpp"
 #include "apps/model_card.hpp"
+#include "apps/output_name.hpp"
 #include "apps/report/result_files.hpp"
 #include "apps/runtime.hpp"
 #include "apps/training_arguments.hpp"
@@ -33,6 +34,7 @@ class Train final : public Command {
   void run() override {
     Runtime runtime(runtime_);
     const std::vector<std::string> inputs = training_.paths(data_);
+    check_extension("--report", report_, OutputKind::kPage);
     require_distinct({output_, report_});
     CheckpointKeeper keeper(checkpoint_, inputs, {output_, report_}, runtime.console());
     std::optional<OutputFile> output;

@@ -1,6 +1,7 @@
 #include "apps/training_arguments.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

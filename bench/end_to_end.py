@@ -113,7 +113,9 @@ def main() -> None:
                 words = case.arguments.format(input_file(Path(scratch), case.kind, size).name).split()
                 for device in arguments.device:
                     options = [] if words[0] == "features" else ["--device", device]
-                    seconds, peak = measure([str(arguments.sixma.resolve()), *words, *options, "-q"], Path(scratch))
+                    seconds, peak = measure(
+                        [str(arguments.sixma.resolve()), *words, *options, "-q"], Path(scratch)
+                    )
                     print(f"{row} {device} | {seconds:.3g} | {peak:.0f} |", flush=True)
 
 

@@ -1,5 +1,5 @@
 // Each kernel and layer as training runs it: on the CPU, one part of a batch on one thread.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/suite.hpp"
 #include "engine/layers/encoder.hpp"

@@ -1,5 +1,5 @@
 // Whole training steps and scoring passes, on every thread.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/suite.hpp"
 #include "kernels/dropout_mask.hpp"

@@ -134,8 +134,8 @@ class Backend {
   virtual std::unique_ptr<Trainer> fused_trainer(const CnnLayout& /*layout*/, const TrainerSetup& /*setup*/) {
     return nullptr;
   }
-  virtual std::unique_ptr<FusedBranches> fused_branches(const CnnLayout& /*layout*/,
-                                                        std::span<const float> /*host_parameters*/) {
+  virtual std::unique_ptr<BranchScorer> fused_branches(const CnnLayout& /*layout*/,
+                                                       std::span<const float> /*host_parameters*/) {
     return nullptr;
   }
 };

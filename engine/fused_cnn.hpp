@@ -32,10 +32,10 @@ struct CnnLayout {
   std::size_t parameter_count = 0;
 };
 
-// Scores any one branch with fixed weights.
-class FusedBranches {
+// Scores any one branch with fixed weights, by fused kernels or by layers.
+class BranchScorer {
  public:
-  virtual ~FusedBranches() = default;
+  virtual ~BranchScorer() = default;
   // `logits` is one column with a row for each window.
   virtual void logits(int branch, WindowSpan windows, Matrix logits) = 0;
 };

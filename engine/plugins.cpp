@@ -1,6 +1,6 @@
 // CUDA and MPI are loaded on demand, so that sixma starts where they are absent.
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <stdexcept>

@@ -1,6 +1,7 @@
 #include "apps/report/score_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iterator>
 

@@ -1,6 +1,6 @@
 #include "apps/web/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "apps/web/upload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "data/line_reader.hpp"

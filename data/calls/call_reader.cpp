@@ -1,6 +1,6 @@
 #include "data/calls/call_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "data/calls/called_genome.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,7 @@
 #include "data/genome/contig_reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

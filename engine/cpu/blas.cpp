@@ -1,7 +1,7 @@
 #include "engine/cpu/blas.hpp"
 
 #include <cblas.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

@@ -143,8 +143,8 @@ class CudaBackend final : public Device {
   std::unique_ptr<Trainer> fused_trainer(const CnnLayout& layout, const TrainerSetup& setup) override {
     return make_fused_trainer(*this, layout, setup);
   }
-  std::unique_ptr<FusedBranches> fused_branches(const CnnLayout& layout,
-                                                std::span<const float> host_parameters) override {
+  std::unique_ptr<BranchScorer> fused_branches(const CnnLayout& layout,
+                                               std::span<const float> host_parameters) override {
     return make_fused_branches(*this, layout, host_parameters);
   }
 

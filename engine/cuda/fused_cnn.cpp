@@ -41,7 +41,7 @@ struct DeviceNetwork {
   FusedNetwork view;
 };
 
-class Branches final : public FusedBranches {
+class Branches final : public BranchScorer {
  public:
   Branches(Device& device, const CnnLayout& layout, std::span<const float> parameters)
       : device_(device), network_(device, layout, parameters, kFusedScoringType) {}
@@ -148,8 +148,8 @@ std::unique_ptr<Trainer> make_fused_trainer(Device& device, const CnnLayout& lay
   return std::make_unique<FusedTrainer>(device, layout, setup, teams);
 }
 
-std::unique_ptr<FusedBranches> make_fused_branches(Device& device, const CnnLayout& layout,
-                                                   std::span<const float> host_parameters) {
+std::unique_ptr<BranchScorer> make_fused_branches(Device& device, const CnnLayout& layout,
+                                                  std::span<const float> host_parameters) {
   if (!can_fuse(device, layout)) return nullptr;
   device.make_current();
   prepare_fused_scoring();

@@ -12,7 +12,7 @@ namespace sixma::gpu {
 std::unique_ptr<Trainer> make_fused_trainer(Device& device, const CnnLayout& layout,
                                             const TrainerSetup& setup);
 
-std::unique_ptr<FusedBranches> make_fused_branches(Device& device, const CnnLayout& layout,
-                                                   std::span<const float> host_parameters);
+std::unique_ptr<BranchScorer> make_fused_branches(Device& device, const CnnLayout& layout,
+                                                  std::span<const float> host_parameters);
 
 }  // namespace sixma::gpu

@@ -13,7 +13,7 @@ namespace {
 // Branches with a table are looked up. The others run fused if they can, and else as layers.
 struct Paths {
   std::unique_ptr<BranchTables> tables{};
-  std::shared_ptr<FusedBranches> fused{};
+  std::shared_ptr<BranchScorer> fused{};
   ElementType layer_type = ElementType::kFloat32;
 };
 
@@ -84,7 +84,7 @@ class CnnPredictor final : public Predictor {
     DeviceArray<std::uint32_t> offsets;
     DeviceArray<std::uint32_t> kept_offsets;
     DeviceArray<float> scores;
-    std::shared_ptr<FusedBranches> branches;
+    std::shared_ptr<BranchScorer> branches;
   };
 
   // Runs task(first, count, worker) on `items` cut into chunks.
@@ -184,7 +184,7 @@ std::size_t worth_tables(const Backend& backend, bool fused) {
 }
 
 std::unique_ptr<Predictor> make_fused_predictor(const CnnModel& model, Backend& backend,
-                                                std::unique_ptr<FusedBranches> fused) {
+                                                std::unique_ptr<BranchScorer> fused) {
   return std::make_unique<CnnPredictor>(model, backend, Paths{.fused = std::move(fused)});
 }
 

@@ -15,6 +15,6 @@ std::unique_ptr<Predictor> make_cnn_predictor(const CnnModel& model, const Compu
 
 // Scores with these fused kernels, unchecked.
 std::unique_ptr<Predictor> make_fused_predictor(const CnnModel& model, Backend& backend,
-                                                std::unique_ptr<FusedBranches> fused);
+                                                std::unique_ptr<BranchScorer> fused);
 
 }  // namespace sixma

@@ -1,6 +1,6 @@
 #include "model/cnn/fused_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "model/cnn/keras_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hdf5.h>
 
 #include <memory>

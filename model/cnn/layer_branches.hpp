@@ -8,7 +8,7 @@ namespace sixma {
 
 // Scores branches layer by layer. It always runs whole batches, so that a GPU uses one plan and a score
 // cannot depend on the job's size: windows and logits need room up to the next multiple of scoring_batch.
-class LayerBranches final : public FusedBranches {
+class LayerBranches final : public BranchScorer {
  public:
   // Builds a branch when it is first asked for. `layout` and `parameters` must outlive it.
   LayerBranches(Backend& backend, ElementType type, const CnnLayout& layout, const float* parameters)

@@ -1,6 +1,7 @@
 #include "model/ensemble/ensemble_learners.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "model/evaluation/cross_validation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -42,7 +43,8 @@ std::vector<FoldResult> run_folds(const Learner& learner, const Dataset& data, c
     const Split split = plan.split(fit);
     Fitted fitted = learner.fit(split.train, plan.seed(fit), job);
     const Compute scoring{compute.backend, job.progress, compute.precision, compute.scorer};
-    results[fit] = {score_windows(*fitted.model, scoring, data.windows.select(split.test)),
+    // As a small job: tables would save little beside the fit, and take memory for each fold that is running.
+    results[fit] = {score_windows(*fitted.model, scoring, data.windows.select(split.test), 0),
                     std::move(fitted.epoch_losses)};
   };
   const auto store = [&](std::size_t fit) { return store_fold(results[fit]); };

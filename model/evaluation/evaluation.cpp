@@ -49,9 +49,10 @@ std::vector<Value> repeat_to(std::size_t size, std::span<const Value> values) {
 
 }  // namespace
 
-Scored score_windows(const Model& model, const Compute& compute, const Windows& windows) {
+Scored score_windows(const Model& model, const Compute& compute, const Windows& windows,
+                     std::optional<std::size_t> job_windows) {
   const Phase phase(compute.backend, "score");
-  const std::unique_ptr<Predictor> predictor = model.predictor(compute, windows.size());
+  const std::unique_ptr<Predictor> predictor = model.predictor(compute, job_windows.value_or(windows.size()));
   Scored scored{.scores = std::vector<float>(windows.size()),
                 .confidence_names = predictor->confidence_names(),
                 .confidence_weights = model.confidence_weights()};

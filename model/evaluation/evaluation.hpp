@@ -21,7 +21,9 @@ struct Scored {
   std::vector<float> confidence_weights{};  // The model's, or their mean over folds.
 };
 
-Scored score_windows(const Model& model, const Compute& compute, const Windows& windows);
+// `job_windows` is as for Model::predictor; by default, the number of these.
+Scored score_windows(const Model& model, const Compute& compute, const Windows& windows,
+                     std::optional<std::size_t> job_windows = {});
 
 struct Assessment {
   Metrics metrics;

@@ -1,6 +1,6 @@
 #include "model/interpret/attention_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/attention/attention_predictor.hpp"
 #include "model/ensemble/ensemble.hpp"

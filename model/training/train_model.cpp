@@ -1,6 +1,6 @@
 #include "model/training/train_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/support/sequences.hpp"
 #include "tests/support/temp_dir.hpp"

@@ -1,7 +1,7 @@
 #include "data/calls/call_reader.hpp"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "data/calls/call_filter.hpp"
 #include "tests/support/program.hpp"

@@ -2,7 +2,7 @@
 #include "engine/cuda/cudnn_plan.hpp"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/cuda/conv1d_graph.hpp"
 

@@ -1,7 +1,7 @@
 #include "model/dataset/draw_sites.hpp"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
