@@ -44,6 +44,7 @@ void run_all() {
     benchmark::AddCustomContext(bench->name, bench->backend.name());
     add_layers(*bench);
     add_steps(*bench);
+    add_attention(*bench);
   }
   benchmark::RunSpecifiedBenchmarks();
   benchmark::ClearRegisteredBenchmarks();

@@ -39,8 +39,20 @@ void add(Workbench& bench, const std::string& name, double windows, double flop_
          std::function<Work()> prepare);
 
 inline double flop_of(const Conv1dShape& shape) { return 2.0 * shape.length * shape.weight_count(); }
+double flop_of(const std::vector<BranchLayout>& branches);
+
+// A model on one path, with the FLOP of a window's forward pass.
+struct Subject {
+  std::shared_ptr<const NeuralModel> model;
+  double flop = 0;
+  Scorer scorer = Scorer::kAuto;
+};
+
+void add_training(Workbench& bench, const std::string& name, const Subject& subject, int batch);
+void add_scoring(Workbench& bench, const std::string& name, const Subject& subject);
 
 void add_layers(Workbench& bench);
+void add_attention(Workbench& bench);
 void add_steps(Workbench& bench);
 
 }  // namespace sixma::bench
