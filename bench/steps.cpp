@@ -4,13 +4,15 @@
 #include "bench/suite.hpp"
 #include "kernels/dropout_mask.hpp"
 #include "model/cnn/branch_tables.hpp"
+#include "model/cnn/folded_cnn.hpp"
 
 namespace sixma::bench {
 namespace {
 
 void add_tables(Workbench& bench) {
   const auto build = [&bench] {
-    return std::make_shared<BranchTables>(bench.backend, bench.model->layout(), bench.model->weights().values,
+    const FoldedCnn cnn(*bench.model);
+    return std::make_shared<BranchTables>(bench.backend, cnn.layout, cnn.parameters,
                                           bench.backend.free_bytes());
   };
   add(bench, "tables/build", 0, 0, [build]() -> Work { return build; });

@@ -17,15 +17,16 @@ float* floats(void* data) { return static_cast<float*>(data); }
 class Conv1dOp final : public LinearOp {
  public:
   Conv1dOp(Backend& backend, const Conv1dShape& shape, Passes passes)
-      : shape_(shape),
+      : scoring_(passes == Passes::kForward),
+        shape_(shape),
         reverse_{shape.length, shape.out, shape.in, shape.taps},
         weights_(backend, shape.weight_count()),
         bias_(backend, shape.out),
-        reverse_weights_(backend, passes == Passes::kForward ? 0 : shape.weight_count()),
+        reverse_weights_(backend, scoring_ ? 0 : shape.weight_count()),
         no_bias_(backend, shape.in),
         masks_(backend,
                std::max({conv1d_masks(shape_), conv1d_masks(reverse_), conv1d_gradient_masks(shape_)})),
-        floats_(backend, passes == Passes::kForward ? 0 : conv1d_gradient_floats(shape_)) {}
+        floats_(backend, scoring_ ? 0 : conv1d_gradient_floats(shape_)) {}
 
   void load(const float* weights, const float* bias) override {
     for (int tap = 0; tap < shape_.taps; ++tap) {
@@ -37,14 +38,15 @@ class Conv1dOp final : public LinearOp {
   }
 
   void forward(int count, const void* x, void* y) override {
-    conv1d(shape_, shape_.left_padding(), count, floats(x), weights_.data(), bias_.data(), floats(y),
-           masks_.data());
+    conv1d({shape_, shape_.left_padding(), weights_.data(), bias_.data(), masks_.data(), scoring_}, count,
+           floats(x), floats(y));
   }
 
   void backward_data(int count, const void* dy, void* dx) override {
     if (!reversed_) reverse();
-    conv1d(reverse_, shape_.taps - 1 - shape_.left_padding(), count, floats(dy), reverse_weights_.data(),
-           no_bias_.data(), floats(dx), masks_.data());
+    conv1d({reverse_, shape_.taps - 1 - shape_.left_padding(), reverse_weights_.data(), no_bias_.data(),
+            masks_.data()},
+           count, floats(dy), floats(dx));
   }
 
   void backward_weights(int count, const void* x, const void* dy, float* dweights, float* dbias) override {
@@ -67,6 +69,7 @@ class Conv1dOp final : public LinearOp {
     reversed_ = true;
   }
 
+  bool scoring_;
   Conv1dShape shape_;
   Conv1dShape reverse_;
   DeviceArray<float> weights_;

@@ -37,14 +37,17 @@ HWY_INLINE std::uint64_t non_zeros(const float* values, int count) {
   return mask;
 }
 
-// One sample and some consecutive taps, the first of which reads `left` positions back.
+// One sample, some words of its input channels, and some consecutive taps, the first of which reads `left`
+// positions back.
 struct Sweep {
   const Conv1dShape& shape;
   const float* x;
   const std::uint64_t* masks;
+  int first_word;
+  int end_word;
   const float* weights;
   int left;
-  const float* start;  // What the sums are added to: the bias, or the earlier taps' part of y.
+  const float* start;  // What the sums are added to: the bias, or the earlier sweeps' part of y.
   int start_pitch;
   float* y;
   bool relu;
@@ -77,7 +80,7 @@ HWY_NOINLINE void sweep_columns(D d, const Sweep sweep, int column) {
     for (int v = 0; v < Vectors; ++v) sums[tap][v] = hn::Zero(d);
   }
   for (int finished = 1 - Taps, p = -sweep.left; finished < length; ++finished, ++p) {
-    for (int word = 0; p >= 0 && p < length && word < words; ++word) {
+    for (int word = sweep.first_word; p >= 0 && p < length && word < sweep.end_word; ++word) {
       const float* x = sweep.x + p * in + 64 * word;
       const float* weights = sweep.weights + 64 * word * channel_size + column;
       for (std::uint64_t bits = sweep.masks[p * words + word]; bits != 0; bits &= bits - 1) {
@@ -121,27 +124,31 @@ void sweep_all(const Sweep& sweep, int column = 0) {
   }
 }
 
-void convolve(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
-              const float* bias, float* y, std::uint64_t* masks) {
+void sweep_taps(int taps, const Sweep& sweep) {
+  if (taps == 5) return sweep_all<5>(sweep);
+  if (taps == 3) return sweep_all<3>(sweep);
+  sweep_all<1>(sweep);
+}
+
+void convolve(const Conv1dPlan& plan, int count, const float* x, float* y) {
+  const Conv1dShape& shape = plan.shape;
   const auto [length, in, out, taps, in_pitch, relu] = shape;
+  const int words = (in + 63) / 64;
   for (int sample = 0; sample < count; ++sample, x += length * in, y += length * out) {
-    std::uint64_t* mask = masks;
+    std::uint64_t* mask = plan.masks;
     for (int p = 0; p < length; ++p) {
-      for (int channel = 0; channel < in; channel += 64)
-        *mask++ = non_zeros(x + p * in + channel, std::min(64, in - channel));
+      for (int word = 0; word < in / 64; ++word) *mask++ = non_zeros(x + p * in + 64 * word, 64);
+      if (in % 64 != 0) *mask++ = non_zeros(x + p * in + in / 64 * 64, in % 64);
     }
-    for (int tap = 0, group = 0; tap < taps; tap += group) {
-      group = taps - tap >= 5 ? 5 : taps - tap >= 3 ? 3 : 1;
-      const Sweep sweep{shape,
-                        x,
-                        masks,
-                        weights + tap * out,
-                        left - tap,
-                        tap == 0 ? bias : y,
-                        tap == 0 ? 0 : out,
-                        y,
-                        relu && tap + group == taps};
-      group == 5 ? sweep_all<5>(sweep) : group == 3 ? sweep_all<3>(sweep) : sweep_all<1>(sweep);
+    const int step = plan.by_word ? 1 : words;
+    for (int word = 0; word < words; word += step) {
+      for (int tap = 0, group = 0; tap < taps; tap += group) {
+        group = taps - tap >= 5 ? 5 : taps - tap >= 3 ? 3 : 1;
+        const bool first = word == 0 && tap == 0;
+        const bool last = word + step == words && tap + group == taps;
+        sweep_taps(group, {shape, x, plan.masks, word, word + step, plan.weights + tap * out, plan.left - tap,
+                           first ? plan.bias : y, first ? 0 : out, y, relu && last});
+      }
     }
   }
 }
@@ -156,9 +163,8 @@ HWY_EXPORT(convolve);
 
 std::size_t conv1d_masks(const Conv1dShape& shape) { return shape.length * ((shape.in + 63) / 64); }
 
-void conv1d(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
-            const float* bias, float* y, std::uint64_t* masks) {
-  HWY_DYNAMIC_DISPATCH(convolve)(shape, left, count, x, weights, bias, y, masks);
+void conv1d(const Conv1dPlan& plan, int count, const float* x, float* y) {
+  HWY_DYNAMIC_DISPATCH(convolve)(plan, count, x, y);
 }
 
 }  // namespace sixma::cpu

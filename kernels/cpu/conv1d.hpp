@@ -16,10 +16,19 @@ struct ConvScratch {
 
 std::size_t conv1d_masks(const Conv1dShape& shape);
 
-// x: [count][length][in], y: [count][length][out], weights: [in][tap][out]. Tap 0 reads `left` positions
-// back. `masks` is scratch for conv1d_masks(shape) words.
-void conv1d(const Conv1dShape& shape, int left, int count, const float* x, const float* weights,
-            const float* bias, float* y, std::uint64_t* masks);
+struct Conv1dPlan {
+  Conv1dShape shape;
+  int left = 0;                    // How many positions back tap 0 reads.
+  const float* weights = nullptr;  // [in][tap][out]
+  const float* bias = nullptr;
+  std::uint64_t* masks = nullptr;  // Scratch for conv1d_masks(shape) words.
+  // Takes the input channels 64 at a time, so that their weights stay in the L1 cache. It changes the
+  // rounding.
+  bool by_word = false;
+};
+
+// x: [count][length][in], y: [count][length][out].
+void conv1d(const Conv1dPlan& plan, int count, const float* x, float* y);
 
 std::size_t conv1d_gradient_masks(const Conv1dShape& shape);
 std::size_t conv1d_gradient_floats(const Conv1dShape& shape);

@@ -21,13 +21,21 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch,
             float* HWY_RESTRICT out) {
-  const int channels = shape.channels;
+  const hn::CappedTag<float, 4> d;  // A plain copy would call memmove for each of these short rows.
+  const int lanes = static_cast<int>(hn::Lanes(d));
+  const EncodingShape local = shape;
+  const int positions = local.positions(batch.windows.length);
   for (int sample = 0; sample < batch.count; ++sample) {
     const PackedWindow window = batch.windows[batch.row(sample)];
-    for (int p = 0; p < shape.positions(batch.windows.length); ++p, out += pitch) {
-      const float* row = shape.row(table, window, p);
-      for (int channel = 0; channel < channels; ++channel) out[channel] = row[channel];
-      if (shape.density) out[channels - 1] = window.density(p);
+    int seen[4] = {};
+    for (int p = 0; p < positions; ++p, out += pitch) {
+      const float* row = local.row(table, window, p);
+      const int copied = local.channels - (local.density ? 1 : 0);
+      int channel = 0;
+      for (; channel + lanes <= copied; channel += lanes)
+        hn::StoreU(hn::LoadU(d, row + channel), d, out + channel);
+      for (; channel < copied; ++channel) out[channel] = row[channel];
+      if (local.density) out[copied] = static_cast<float>(++seen[window.base(p)]) / static_cast<float>(p + 1);
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/cnn/branch_tables.hpp"
+#include "model/cnn/folded_cnn.hpp"
 #include "model/cnn/fused_check.hpp"
 #include "model/cnn/layer_branches.hpp"
 #include "model/usage_error.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 // Branches with a table are looked up. The others run fused if they can, and else as layers.
 struct Paths {
+  FoldedCnn folded;
   std::unique_ptr<BranchTables> tables{};
   std::shared_ptr<BranchScorer> fused{};
   ElementType layer_type = ElementType::kFloat32;
@@ -22,10 +24,10 @@ class CnnPredictor final : public Predictor {
   CnnPredictor(const CnnModel& model, Backend& backend, Paths paths)
       : backend_(backend),
         paths_(std::move(paths)),
-        layout_(model.layout()),
+        layout_(paths_.folded.layout),
         names_(model.design().branch_names()),
         coordinator_(model.coordinator()),
-        parameters_(backend, model.weights().values),
+        parameters_(backend, paths_.folded.parameters),
         looked_up_(paths_.tables ? paths_.tables->covered() : 0),
         chunk_(16 * backend.traits().scoring_batch),
         capacity_(std::max(chunk_, 4096)) {}
@@ -153,7 +155,7 @@ class CnnPredictor final : public Predictor {
 
   Backend& backend_;
   Paths paths_;
-  CnnLayout layout_;
+  const CnnLayout& layout_;
   std::vector<std::string> names_;
   Coordinator coordinator_;
   DeviceArray<float> parameters_;
@@ -164,11 +166,11 @@ class CnnPredictor final : public Predictor {
   std::unique_ptr<DeviceArray<BasePlanes>> stretch_;
 };
 
-std::unique_ptr<BranchTables> build_tables(const CnnModel& model, const Compute& compute) {
+std::unique_ptr<BranchTables> build_tables(const FoldedCnn& cnn, const Compute& compute) {
   constexpr std::size_t kWorkingRoom = 512
                                        << 20;  // For the passes that build the tables, and those that follow.
   const std::size_t free = compute.backend.free_bytes();
-  auto tables = std::make_unique<BranchTables>(compute.backend, model.layout(), model.weights().values,
+  auto tables = std::make_unique<BranchTables>(compute.backend, cnn.layout, cnn.parameters,
                                                free - std::min(free, kWorkingRoom));
   if (tables->short_of_memory())
     compute.progress.warn(
@@ -185,12 +187,13 @@ std::size_t worth_tables(const Backend& backend, bool fused) {
 
 std::unique_ptr<Predictor> make_fused_predictor(const CnnModel& model, Backend& backend,
                                                 std::unique_ptr<BranchScorer> fused) {
-  return std::make_unique<CnnPredictor>(model, backend, Paths{.fused = std::move(fused)});
+  return std::make_unique<CnnPredictor>(model, backend,
+                                        Paths{.folded = FoldedCnn(model), .fused = std::move(fused)});
 }
 
 std::unique_ptr<Predictor> make_cnn_predictor(const CnnModel& model, const Compute& compute,
                                               std::size_t job_windows) {
-  Paths paths{.layer_type = scoring_type(compute)};
+  Paths paths{.folded = FoldedCnn(model), .layer_type = scoring_type(compute)};
   if (compute.precision == Precision::kMixed && compute.scorer != Scorer::kLayers) {
     paths.fused = compute.backend.fused_branches(model.layout(), model.weights().values);
   }
@@ -206,7 +209,7 @@ std::unique_ptr<Predictor> make_cnn_predictor(const CnnModel& model, const Compu
   const bool repaid =
       compute.scorer == Scorer::kAuto && job_windows >= worth_tables(compute.backend, paths.fused != nullptr);
   if (has_tables && (repaid || compute.scorer == Scorer::kTables))
-    paths.tables = build_tables(model, compute);
+    paths.tables = build_tables(paths.folded, compute);
   return std::make_unique<CnnPredictor>(model, compute.backend, std::move(paths));
 }
 

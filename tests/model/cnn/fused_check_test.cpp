@@ -50,7 +50,7 @@ TEST_CASE("a fused path is used if it passes its check; if not, it is reported o
     for (int use = 0; use < 2; ++use) {
       const auto predictor = probe.model().predictor(compute, 0);
       CHECK(predictor->method() == (faulty ? "layers" : "fused"));
-      CHECK(probe.score_error(*predictor) == 0);
+      CHECK(probe.score_error(*predictor) < 1e-6);
       CHECK(probe.gradient_error(backend, [&](const TrainerSetup& setup) {
         return probe.model().trainer(compute, setup);
       }) == 0);

@@ -85,6 +85,27 @@ DEVICE_TEST("the whole network's gradients match finite differences") {
   }
 }
 
+KERNEL_TEST("scoring matches plain loops, with any table of properties") {
+  const Dataset data = planted_data(2, 1, {11, 'A'});
+  Progress silent;
+  for (const int properties : {2, 20}) {
+    CnnDesign design{data.shape};
+    design.properties = {std::vector<std::string>(properties), std::vector<float>(16 * properties)};
+    Random random(properties);
+    for (float& value : design.properties.values) value = random.uniform(-1, 1);
+    const Probe probe(design);
+    std::vector<float> scores(2);
+    std::vector<float> confidences(8);
+    probe.model()
+        .predictor({backend, silent, Precision::kFp32}, 0)
+        ->score_into(data.windows.span(), scores, confidences);
+    const PlainCnn plain{probe.model().layout(), probe.model().weights().values};
+    for (int i = 0; i < 8; ++i)
+      CHECK(std::abs(confidences[i] - 1 / (1 + std::exp(-plain.branch_logit(i % 4, data.windows[i / 4])))) <
+            1e-6);
+  }
+}
+
 KERNEL_TEST("every path agrees with the CPU's plainest layers") {
   for (const PathResult& result : self_test(backend))
     CHECK_MESSAGE(result.passed(), result.path, ": ", result.error);
