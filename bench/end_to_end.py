@@ -97,6 +97,12 @@ def measure(command: list[str], folder: Path) -> tuple[float, float]:
     return seconds, usage.ru_maxrss * 1024 / 1e6
 
 
+def typical(command: list[str], folder: Path) -> tuple[float, float]:
+    """The median of three runs, or one run if that takes over ten seconds."""
+    first = measure(command, folder)
+    return first if first[0] > 10 else sorted([first, measure(command, folder), measure(command, folder)])[1]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sixma", type=Path, default=Path("build/sixma"))
@@ -113,7 +119,7 @@ def main() -> None:
                 words = case.arguments.format(input_file(Path(scratch), case.kind, size).name).split()
                 for device in arguments.device:
                     options = [] if words[0] == "features" else ["--device", device]
-                    seconds, peak = measure(
+                    seconds, peak = typical(
                         [str(arguments.sixma.resolve()), *words, *options, "-q"], Path(scratch)
                     )
                     print(f"{row} {device} | {seconds:.3g} | {peak:.0f} |", flush=True)

@@ -124,32 +124,39 @@ void sweep_all(const Sweep& sweep, int column = 0) {
   }
 }
 
-void sweep_taps(int taps, const Sweep& sweep) {
-  if (taps == 5) return sweep_all<5>(sweep);
-  if (taps == 3) return sweep_all<3>(sweep);
-  sweep_all<1>(sweep);
+// Every tap for some words of one sample's channels.
+void sweep_words(const Conv1dPlan& plan, const float* x, int first_word, int end_word, float* y) {
+  const Conv1dShape& shape = plan.shape;
+  for (int tap = 0, group = 0; tap < shape.taps; tap += group) {
+    group = shape.taps - tap >= 5 ? 5 : shape.taps - tap >= 3 ? 3 : 1;
+    const bool first = first_word == 0 && tap == 0;
+    const bool last = 64 * end_word >= shape.in && tap + group == shape.taps;
+    const Sweep sweep{shape,
+                      x,
+                      plan.masks,
+                      first_word,
+                      end_word,
+                      plan.weights + tap * shape.out,
+                      plan.left - tap,
+                      first ? plan.bias : y,
+                      first ? 0 : shape.out,
+                      y,
+                      shape.relu && last};
+    group == 5 ? sweep_all<5>(sweep) : group == 3 ? sweep_all<3>(sweep) : sweep_all<1>(sweep);
+  }
 }
 
 void convolve(const Conv1dPlan& plan, int count, const float* x, float* y) {
-  const Conv1dShape& shape = plan.shape;
-  const auto [length, in, out, taps, in_pitch, relu] = shape;
+  const auto [length, in, out, taps, in_pitch, relu] = plan.shape;
   const int words = (in + 63) / 64;
+  const int step = plan.by_word ? 1 : words;
   for (int sample = 0; sample < count; ++sample, x += length * in, y += length * out) {
     std::uint64_t* mask = plan.masks;
     for (int p = 0; p < length; ++p) {
       for (int word = 0; word < in / 64; ++word) *mask++ = non_zeros(x + p * in + 64 * word, 64);
       if (in % 64 != 0) *mask++ = non_zeros(x + p * in + in / 64 * 64, in % 64);
     }
-    const int step = plan.by_word ? 1 : words;
-    for (int word = 0; word < words; word += step) {
-      for (int tap = 0, group = 0; tap < taps; tap += group) {
-        group = taps - tap >= 5 ? 5 : taps - tap >= 3 ? 3 : 1;
-        const bool first = word == 0 && tap == 0;
-        const bool last = word + step == words && tap + group == taps;
-        sweep_taps(group, {shape, x, plan.masks, word, word + step, plan.weights + tap * out, plan.left - tap,
-                           first ? plan.bias : y, first ? 0 : out, y, relu && last});
-      }
-    }
+    for (int word = 0; word < words; word += step) sweep_words(plan, x, word, word + step, y);
   }
 }
 
