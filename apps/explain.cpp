@@ -4,6 +4,7 @@
 #include "apps/output_name.hpp"
 #include "apps/report/logo.hpp"
 #include "apps/report/result_files.hpp"
+#include "apps/row_output.hpp"
 #include "apps/runtime.hpp"
 #include "data/fields.hpp"
 #include "data/text.hpp"
@@ -67,12 +68,14 @@ class Explain final : public Command {
     const Compute compute = runtime.start(work);
     ExplanationTable table(*model, compute, work, separator_for(table_path));
     output.write(table.header());
+    Progress& progress = begin_rows(table_path, runtime.console());
+    const double share_each = expected == kManyWindows ? 0 : 1 / static_cast<double>(expected);
     std::size_t done = 0;
     while (const std::optional<WindowBatch> batch = reader.next()) {
       table.add(*batch, [&](std::string_view rows, std::size_t records) {
         output.write(rows);
-        compute.progress.advance(static_cast<double>(records) / static_cast<double>(expected),
-                                 with_commas(done += records) + " windows");
+        progress.advance(share_each * static_cast<double>(records),
+                         with_commas(done += records) + " windows");
       });
     }
     write_if_open(report, [&] {

@@ -10,7 +10,6 @@
 #include "apps/report/result_files.hpp"
 #include "apps/runtime.hpp"
 #include "data/fields.hpp"
-#include "model/attention/focus.hpp"
 #include "model/model_file.hpp"
 #include "model/usage_error.hpp"
 
@@ -88,22 +87,13 @@ class Motifs final : public Command {
     return model;
   }
 
-  void remark_on(std::span<const Motif> motifs, const AttentionSurvey& survey, Progress& progress) const {
-    constexpr double kLevel = 0.05;
-    const auto significant = [](const Motif& motif) {
-      return motif.contrast && motif.contrast->p_value < kLevel;
-    };
+  static void remark_on(std::span<const Motif> motifs, const AttentionSurvey& survey, Progress& progress) {
     if (survey.members.size() > 1) {
       const std::string table = to_text(member_table(survey));
       progress.note(std::string_view(table).substr(0, table.size() - 1));
     }
-    if (survey.uneven < kLeastUnevenness) progress.warn(kEvenAttentionWarning);
-    if (motifs.empty())
-      progress.warn(fmt::format("no positive has {} active bases in a row; try a smaller --width", width_));
-    else if (survey.totals[0] == 0)
-      progress.note("without negatives there is no enrichment and no p-value");
-    else if (std::ranges::none_of(motifs, significant))
-      progress.warn(fmt::format("none of these motifs is significant (p_adjusted < {})", kLevel));
+    for (const std::string& warning : motif_warnings(motifs, survey)) progress.warn(warning);
+    if (survey.totals[0] == 0) progress.note("without negatives there is no enrichment and no p-value");
   }
 
   std::string model_ = "rice-attention";

@@ -82,6 +82,22 @@ Table member_table(const AttentionSurvey& survey) {
   return table;
 }
 
+std::vector<std::string> motif_warnings(std::span<const Motif> motifs, const AttentionSurvey& survey) {
+  constexpr double kLevel = 0.05;
+  const auto insignificant = [](const Motif& motif) {
+    return motif.contrast && motif.contrast->p_value >= kLevel;
+  };
+  std::vector<std::string> warnings;
+  if (survey.uneven < kLeastUnevenness) warnings.emplace_back(kEvenAttentionWarning);
+  if (motifs.empty()) {
+    warnings.push_back(
+        fmt::format("no positive has {} active bases in a row; try a smaller --width", survey.width));
+  } else if (std::ranges::all_of(motifs, insignificant)) {
+    warnings.push_back(fmt::format("none of these motifs is significant (p_adjusted < {})", kLevel));
+  }
+  return warnings;
+}
+
 std::string to_meme(std::span<const Motif> motifs, const BaseShares& background) {
   std::string text = "MEME version 4\n\nALPHABET= ACGT\n\nstrands: +\n\nBackground letter frequencies\n";
   for (const int code : kAlphabeticalCodes)
@@ -89,7 +105,7 @@ std::string to_meme(std::span<const Motif> motifs, const BaseShares& background)
   text.back() = '\n';
   for (const Motif& motif : motifs) {
     text += fmt::format("\nMOTIF {}\nletter-probability matrix: alength= 4 w= {} nsites= {} E= {:.2g}\n",
-                        motif.letters, motif.matrix.size(), motif.active_in,
+                        motif.letters, motif.matrix.size(), motif.places,
                         motif.contrast ? motif.contrast->p_value : 1);
     for (const BaseShares& shares : motif.matrix) {
       for (const int code : kAlphabeticalCodes) text += fmt::format(" {:.6f}", shares[code]);
@@ -104,7 +120,8 @@ std::string motif_page(std::string_view title, std::span<const Motif> motifs, co
   Page page(title);
   page.paragraph(fmt::format("{} positive and {} negative windows.", with_commas(survey.totals[1]),
                              with_commas(survey.totals[0])));
-  if (survey.uneven < kLeastUnevenness) page.warning(fmt::format("The {}.", kEvenAttentionWarning));
+  for (const std::string& warning : motif_warnings(motifs, survey))
+    page.warning("Take care: " + warning + ".");
   page.table(motif_table(motifs, survey));
   page.facts(column_meanings());
   page.figure(draw_profiles(survey));

@@ -29,9 +29,7 @@ std::shared_ptr<const AttentionModel> starting_model(const NetworkOptions& optio
 class AttentionLearner final : public Learner {
  public:
   AttentionLearner(const NetworkOptions& options, const Dataset& data, const Compute& compute)
-      : data_(data),
-        compute_{compute.backend, compute.progress, compute.precision},
-        learner_(starting_model(options, data), options, data, compute) {}
+      : data_(data), compute_(compute), learner_(starting_model(options, data), options, data, compute) {}
 
   Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const override {
     Fitted fitted = learner_.fit(rows, seed, job);

@@ -63,7 +63,9 @@ TensorFile AttentionModel::store() const {
 Facts AttentionModel::describe() const {
   Facts facts = design_.describe();
   facts.emplace_back("BiLSTM", fmt::format("{} units each way", kHidden));
-  if (focus_) facts.emplace_back("attention", focus_->describe());
+  // An ensemble's card shows only the first fact of each member.
+  if (focus_)
+    facts.emplace(focus_->collapsed() ? facts.begin() : facts.end(), "attention", focus_->describe());
   facts.emplace_back("parameters", fmt::to_string(table_.size()));
   return facts;
 }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "model/usage_error.hpp"
-
 namespace sixma {
 namespace {
 
@@ -22,10 +20,7 @@ AttentionPredictor::AttentionPredictor(const AttentionModel& model, const Comput
     : setup_{compute.backend, scoring_type(compute), pass_size(compute.backend.traits())},
       layout_(model.layout()),
       names_(model.design().branch_names()),
-      parameters_(compute.backend, model.weights().values) {
-  if (compute.scorer == Scorer::kFused || compute.scorer == Scorer::kTables)
-    throw UsageError("an attention model is scored layer by layer; leave out --scorer");
-}
+      parameters_(compute.backend, model.weights().values) {}
 
 void AttentionPredictor::score_into(WindowSpan windows, std::span<float> scores,
                                     std::span<float> confidences) {

@@ -88,20 +88,24 @@ double score_lost(const Dataset& data, std::span<const Place> places, int width,
   return lost / static_cast<double>(3 * count);
 }
 
-// With nothing counted, every base is as likely.
 BaseShares to_shares(BaseShares counts) {
   const double sum = std::reduce(counts.begin(), counts.end());
-  for (double& count : counts) count = sum > 0 ? count / sum : 0.25;
+  for (double& count : counts) count /= sum;
   return counts;
 }
 
+// Past the window's end every base is as likely. Leaving those places out would let the few that remain make
+// a column look conserved.
 std::vector<BaseShares> matrix_of(const Dataset& data, std::span<const Place> places, int width) {
   std::vector<BaseShares> matrix(width + 2 * kMotifFlank);
   for (const Place& place : places) {
     for (int column = 0; column < std::ssize(matrix); ++column) {
       const int position = place.start - kMotifFlank + column;
-      if (position >= 0 && position < data.shape.length)
+      if (position >= 0 && position < data.shape.length) {
         ++matrix[column][data.windows[place.row].base(position)];
+      } else {
+        for (double& count : matrix[column]) count += 0.25;
+      }
     }
   }
   std::ranges::transform(matrix, matrix.begin(), to_shares);
@@ -128,6 +132,7 @@ std::vector<Motif> find_motifs(const Dataset& data, const AttentionSurvey& surve
                       .offset = start - data.shape.flank(),
                       .score_lost = score_lost(data, seen.places, survey.width, predictor),
                       .members_agreeing = static_cast<int>(std::ranges::count(votes, code)),
+                      .places = seen.places.size(),
                       .matrix = matrix_of(data, seen.places, survey.width)});
     if (survey.totals[0] > 0) motifs.back().contrast = contrast(seen, start, survey);
     progress.advance(1.0 / codes.size(), "mutating " + motifs.back().letters);

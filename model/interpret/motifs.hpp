@@ -32,7 +32,8 @@ struct Motif {
   int offset = 0;  // From the site to its first base, where it is most often active.
   double score_lost = 0;
   int members_agreeing = 0;
-  std::vector<BaseShares> matrix{};  // Of its active places, with kMotifFlank bases on each side.
+  std::size_t places = 0;            // Where it is active in positives; a window may have several.
+  std::vector<BaseShares> matrix{};  // Of those places, with kMotifFlank bases on each side.
 };
 
 // The `most` most active, in order. `predictor` scores the mutants.

@@ -60,6 +60,15 @@ TEST_CASE("motifs writes a table, matrices and a page, whatever the threads, and
                                                 rows[1][6], rows[1][7]});
 }
 
+TEST_CASE("the terminal and the page both say when no motif is significant") {
+  const TempDir folder;
+  folder.write("w.txt", std::string(41, 'A') + "\n");
+  const Outcome outcome =
+      run(folder, "sixma motifs --width 2 --positive w.txt --negative w.txt --report p.html");
+  CHECK(contains(outcome.err, "none of these motifs is significant"));
+  CHECK(contains(folder.read("p.html"), "none of these motifs is significant"));
+}
+
 TEST_CASE("motifs refuses a model without attention, and data without positives") {
   const TempDir folder;
   folder.write("w.txt", std::string(41, 'A') + "\n");

@@ -86,6 +86,16 @@ KERNEL_TEST("a window's score and attention do not depend on its row") {
   CHECK(std::accumulate(attention.begin(), attention.end(), 0.0) == doctest::Approx(29));
 }
 
+TEST_CASE("--scorer is for CNNs, and does not fail an attention model once it is trained") {
+  const Dataset data = planted_data(3, 1, {11, 'A'});
+  const AttentionModel model = untrained(data.shape);
+  Progress silent;
+  const auto scores = [&](Scorer scorer) {
+    return model.predictor({cpu_backend(), silent, Precision::kMixed, scorer}, 3)->score(data.windows.span());
+  };
+  CHECK(scores(Scorer::kTables) == scores(Scorer::kAuto));
+}
+
 TEST_CASE("--init takes a CNN's branches, and each seed starts its own BiLSTM") {
   const Dataset data = planted_data(16, 1, {11, 'A'});
   const CnnModel blank({data.shape, {BranchKind::kDimer}});
@@ -130,6 +140,7 @@ TEST_CASE("training warns of collapsed attention, the model records it, and it i
   CHECK(AttentionReader(*collapsed, compute).empty());
 
   const Member members[] = {{collapsed}, {std::make_shared<AttentionModel>(untrained(data.shape))}};
+  CHECK(Ensemble(members).describe().at(0).second.find("collapsed") != std::string::npos);
   const AttentionReader reader(Ensemble(members), compute);
   REQUIRE(reader.sources().size() == 1);
   CHECK(reader.sources().front().number == 2);

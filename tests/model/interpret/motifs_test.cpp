@@ -6,6 +6,7 @@
 
 #include "engine/devices.hpp"
 #include "model/architectures.hpp"
+#include "model/attention/attention_model.hpp"
 #include "model/evaluation/splits.hpp"
 #include "model/interpret/mutagenesis.hpp"
 #include "tests/support/sequences.hpp"
@@ -80,6 +81,47 @@ TEST_CASE("explain gives the effect of every change but those of the centre") {
       CHECK(explanations[i].importance(p) == doctest::Approx(is_g ? worth : -worth / 3));
     }
   }
+}
+
+TEST_CASE("a motif's evidence, worked by hand") {
+  Dataset data{{11, 'A'}};
+  std::vector<ActiveBases> active;
+  ActiveCounts counts(11, 4);
+  const auto add = [&](int copies, std::uint8_t label, std::string_view letters) {
+    for (int i = 0; i < copies; ++i) {
+      data.windows.try_append(letters);
+      data.labels.push_back(label);
+      active.emplace_back();
+      for (int p = 0; p < 11; ++p) active.back()[p] = letters[p] < 'a';
+      if (label == 1) counts.add(data.windows[data.size() - 1], active.back());
+    }
+  };
+  add(30, 1, "GTCGcaccccc");
+  add(10, 1, "cGTCGacGTCG");
+  add(10, 1, "cccccaccccc");
+  add(2, 0, "GTCGcaccccc");
+  add(1, 0, "gtcgcaccccc");
+  add(17, 0, "cccccaccccc");
+  Progress silent;
+  const AttentionModel model({data.shape}, {AttentionModel({data.shape}).initial_values(1)});
+  AttentionReader reader(model, {cpu_backend(), silent});
+  AttentionSurvey survey(data, 4, reader, silent);
+  survey.active = active;
+  survey.counts = counts;
+
+  CountsG predictor;
+  const Motif motif = find_motifs(data, survey, predictor, 1, silent).at(0);
+  const Motif::Contrast contrast = motif.contrast.value_or(Motif::Contrast{});
+  CHECK(motif.letters == "GTCG");
+  CHECK(motif.offset == -5);
+  CHECK(motif.places == 50);
+  CHECK(motif.active_share == doctest::Approx(0.8));
+  CHECK(contrast.active_share == doctest::Approx(0.1));
+  CHECK(contrast.enrichment == doctest::Approx(8));
+  // Presence is the weaker test here. It is corrected for 256 motifs, each at 8 offsets or anywhere.
+  CHECK(contrast.p_value / enrichment_p({3, 40}, {20, 50}) == doctest::Approx(256 * 9));
+  // The base before is C at 20 places, and past the window's end at 30.
+  CHECK(motif.matrix.at(kMotifFlank - 1) == BaseShares{0.15, 0.15, 0.15, 0.55});
 }
 
 // Positives have `motif` on a random side of the centre, at a random place.
