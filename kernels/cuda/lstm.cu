@@ -17,7 +17,8 @@ __global__ void one_hot_steps(Batch batch, Tensor out) {
   if (i >= one_hot_size(batch)) return;
   const int row = static_cast<int>(i / kBases);
   const int base = batch.windows[batch.row(row % batch.count)].base(row / batch.count);
-  store(out, i, base == static_cast<int>(i % kBases) ? 1.0F : 0.0F);
+  const int channel = static_cast<int>(i % kBases);
+  store(out, i, base == channel ? 1.0F : 0.0F);
 }
 
 __device__ int place_of(const BiLstmShape& shape, const LstmPlaces& places, int parameter) {
