@@ -122,9 +122,6 @@ class Backend {
     return std::make_unique<AllReduce>(ranks);
   }
 
-  // c = a * b^T in true fp32.
-  virtual void multiply_transposed(Matrix a, Matrix b, Matrix c) = 0;
-
   // `branches` is [branch][window]. Turns its logits into confidences, and writes each window's score.
   virtual void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) = 0;
 

@@ -7,13 +7,12 @@
 
 namespace sixma::cpu {
 
-void multiply(Transposed transposed, Matrix a, Matrix b, float keep, Matrix c) {
+void multiply(Transposed transposed, Matrix a, Matrix b, Matrix c) {
   // OpenBLAS's OpenMP build keeps this setting for each calling thread.
   [[maybe_unused]] static thread_local const bool single = (openblas_set_num_threads(1), true);
   const bool first = transposed == Transposed::kFirst;
-  cblas_sgemm(CblasRowMajor, first ? CblasTrans : CblasNoTrans,
-              transposed == Transposed::kSecond ? CblasTrans : CblasNoTrans, c.rows, c.columns,
-              first ? a.rows : a.columns, 1, a.data, a.pitch, b.data, b.pitch, keep, c.data, c.pitch);
+  cblas_sgemm(CblasRowMajor, first ? CblasTrans : CblasNoTrans, first ? CblasNoTrans : CblasTrans, c.rows,
+              c.columns, first ? a.rows : a.columns, 1, a.data, a.pitch, b.data, b.pitch, 0, c.data, c.pitch);
 }
 
 std::string blas_name() {

@@ -6,11 +6,11 @@
 
 namespace sixma::cpu {
 
-enum class Transposed { kNeither, kFirst, kSecond };
+enum class Transposed { kFirst, kSecond };
 
-// c = a * b + keep * c, on the calling thread alone: a threaded BLAS sums in an order that depends on its
+// c = a * b, on the calling thread alone: a threaded BLAS sums in an order that depends on its
 // threads.
-void multiply(Transposed transposed, Matrix a, Matrix b, float keep, Matrix c);
+void multiply(Transposed transposed, Matrix a, Matrix b, Matrix c);
 
 std::string blas_name();
 

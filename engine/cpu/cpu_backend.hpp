@@ -108,10 +108,6 @@ class CpuBackend : public Backend {
                  [&](std::size_t block, int) { cpu::adam(operands, block * cpu::kAdamBlock); });
   }
 
-  void multiply_transposed(Matrix a, Matrix b, Matrix c) override {
-    cpu::multiply(cpu::Transposed::kSecond, a, b, 0, c);
-  }
-
   TableOps& table_ops() override { return cpu::table_ops(); }
 
   void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) override {

@@ -130,10 +130,6 @@ class CudaBackend final : public Device {
     return make_nccl_all_reduce(*this, ranks);
   }
 
-  void multiply_transposed(Matrix a, Matrix b, Matrix c) override {
-    gpu::multiply_transposed(*this, a, b, c);
-  }
-
   void coordinate(const Coordinator& coordinator, Matrix branches, float* scores) override {
     queue_coordinate(stream(), coordinator, branches, scores);
   }

@@ -109,9 +109,4 @@ std::unique_ptr<LinearOp> make_dense(Device& device, const DenseShape& shape, El
   return std::make_unique<Dense>(device, shape, type, capacity, passes);
 }
 
-void multiply_transposed(Device& device, Matrix a, Matrix b, Matrix c) {
-  multiply(device, {a.rows, b.rows, a.columns}, ElementType::kFloat32, {a.data, a.pitch},
-           transposed(b.data, b.pitch), {c.data}, c.pitch);
-}
-
 }  // namespace sixma::gpu

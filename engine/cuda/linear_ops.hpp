@@ -12,7 +12,4 @@ std::unique_ptr<LinearOp> make_conv1d(Device& device, const Conv1dShape& shape, 
 std::unique_ptr<LinearOp> make_dense(Device& device, const DenseShape& shape, ElementType type, int capacity,
                                      Passes passes);
 
-// c = a * b^T in true fp32.
-void multiply_transposed(Device& device, Matrix a, Matrix b, Matrix c);
-
 }  // namespace sixma::gpu

@@ -52,7 +52,7 @@ Eigenpairs two_largest(FeatureTable symmetric) {
 PrincipalComponents principal_components(FeatureTable features) {
   features = centred(std::move(features));
   FeatureTable scatter{features.columns, features.columns};
-  cpu::multiply(cpu::Transposed::kFirst, view(features), view(features), 0, view(scatter));
+  cpu::multiply(cpu::Transposed::kFirst, view(features), view(features), view(scatter));
   const double total = squared_norm(features.values);
 
   PrincipalComponents result{{features.rows, 2}};
@@ -64,7 +64,7 @@ PrincipalComponents principal_components(FeatureTable features) {
       std::ranges::transform(loadings, loadings.begin(), std::negate());
     result.variance_shares[component] = std::max(0.0, pairs.values[component] / total);
   }
-  cpu::multiply(cpu::Transposed::kSecond, view(features), view(pairs.vectors), 0, view(result.coordinates));
+  cpu::multiply(cpu::Transposed::kSecond, view(features), view(pairs.vectors), view(result.coordinates));
   return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "engine/cpu/blas.hpp"
 #include "engine/device_array.hpp"
 #include "engine/random.hpp"
 #include "kernels/dropout_mask.hpp"
@@ -187,10 +188,11 @@ KERNEL_TEST("Adam sums the parts and follows the textbook") {
   }
 }
 
-DEVICE_TEST("multiply_transposed takes rows of both operands") {
+TEST_CASE("a product with the second factor transposed takes rows of both") {
+  Backend& backend = cpu_backend();
   const auto [a, b, c] = std::array{placed(backend, {1, 2, 3, 4, 5, 6}), placed(backend, {1, 0, 9, 2, -1, 9}),
                                     placed(backend, Values(6, 7))};
-  backend.multiply_transposed({a.data(), 3, 2, 2}, {b.data(), 2, 2, 3}, {c.data(), 3, 2, 2});
+  cpu::multiply(cpu::Transposed::kSecond, {a.data(), 3, 2, 2}, {b.data(), 2, 2, 3}, {c.data(), 3, 2, 2});
   CHECK(c.download() == std::vector<float>{1, 0, 3, 2, 5, 4});
 }
 
