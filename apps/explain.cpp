@@ -69,13 +69,11 @@ class Explain final : public Command {
     ExplanationTable table(*model, compute, work, separator_for(table_path));
     output.write(table.header());
     Progress& progress = begin_rows(table_path, runtime.console());
-    const double share_each = expected == kManyWindows ? 0 : 1 / static_cast<double>(expected);
     std::size_t done = 0;
     while (const std::optional<WindowBatch> batch = reader.next()) {
       table.add(*batch, [&](std::string_view rows, std::size_t records) {
         output.write(rows);
-        progress.advance(share_each * static_cast<double>(records),
-                         with_commas(done += records) + " windows");
+        progress.advance(share_of_job(records, expected), with_commas(done += records) + " windows");
       });
     }
     write_if_open(report, [&] {
@@ -83,8 +81,7 @@ class Explain final : public Command {
                               provenance_of(model->describe(), &compute.backend));
     });
     output.commit();
-    if (reader.skipped().total() > 0)
-      runtime.console().warn(reader.skipped().describe(model->shape()) + "; their rows say NA");
+    warn_of_na_rows(reader.skipped(), model->shape(), runtime.console());
   }
 
  private:

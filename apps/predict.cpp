@@ -47,18 +47,15 @@ class Predict final : public Command {
     run_pipeline([&] { return reader.next(); },
                  [&](const WindowBatch& batch) {
                    Predictions predictions = table.score(*predictor, batch);
-                   const double share = expected == kManyWindows ? 0
-                                                                 : static_cast<double>(batch.size()) /
-                                                                       static_cast<double>(expected);
-                   progress.advance(share, with_commas(scored += batch.size()) + " windows");
+                   progress.advance(share_of_job(batch.size(), expected),
+                                    with_commas(scored += batch.size()) + " windows");
                    return predictions;
                  },
                  [&](const WindowBatch& batch, const Predictions& predictions) {
                    output.write(table.rows(batch, predictions));
                  });
     output.commit();
-    if (reader.skipped().total() > 0)
-      runtime.console().warn(reader.skipped().describe(model->shape()) + "; their rows say NA");
+    warn_of_na_rows(reader.skipped(), model->shape(), runtime.console());
   }
 
  private:

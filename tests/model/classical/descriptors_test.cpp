@@ -80,7 +80,7 @@ TEST_CASE("RCKMER is the same on both strands, and compositions add up to one") 
   Random random(1);
   for (const int length : {7, 41, 65, 255}) {
     const std::string bases = examples::random_bases(random, length);
-    CHECK(described("RCKMER", {bases}) == described("RCKMER", {examples::other_strand(bases)}));
+    CHECK(described("RCKMER", {bases}) == described("RCKMER", {reverse_complement(bases)}));
     for (const char* name : {"NAC", "DNC", "TNC", "KMER", "RCKMER"}) {
       double sum = 0;
       for (const auto& [column, value] : described(name, {bases})) sum += value;

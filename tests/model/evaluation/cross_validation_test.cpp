@@ -135,8 +135,7 @@ TEST_CASE("a ratio thins the training rows of one class and leaves the test fold
 TEST_CASE("excluding a file removes its copies on either strand") {
   Dataset data = with_copies(10, 1);
   const std::string survivor = data.windows.letters(1);
-  const std::string shifted =
-      examples::other_strand(data.windows.letters(3).substr(21) + std::string(21, 'C'));
+  const std::string shifted = reverse_complement(data.windows.letters(3).substr(21) + std::string(21, 'C'));
   const TempDir folder;
   const std::vector paths{folder.write("test.txt", data.windows.letters(0) + "\n" + shifted + "\n")};
   CHECK(exclude_overlaps(data, paths) == 3);

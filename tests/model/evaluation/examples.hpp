@@ -5,6 +5,7 @@
 
 #include "data/dataset.hpp"
 #include "engine/random.hpp"
+#include "tests/support/sequences.hpp"
 
 namespace sixma::examples {
 
@@ -12,12 +13,6 @@ inline std::string random_bases(Random& random, std::size_t count) {
   std::string bases(count, ' ');
   for (char& base : bases) base = kBaseLetters[random.below(4)];
   return bases;
-}
-
-inline std::string other_strand(std::string_view bases) {
-  std::string other(bases.rbegin(), bases.rend());
-  for (char& base : other) base = kBaseLetters[std::string_view(kBaseLetters).find(base) ^ 1];
-  return other;
 }
 
 // Windows cut from both strands of a random genome, so the shorter it is, the more they overlap. Labels are
@@ -28,7 +23,7 @@ inline Dataset cut_from_genome(std::size_t genome_bases, std::size_t count, int 
   Dataset data{.shape = {.length = length}};
   for (std::size_t row = 0; row < count; ++row) {
     const std::string window = genome.substr(random.below(genome_bases - length), length);
-    data.windows.try_append(random.below(2) == 0 ? window : other_strand(window));
+    data.windows.try_append(random.below(2) == 0 ? window : reverse_complement(window));
     data.labels.push_back(random.below(2));
   }
   return data;
@@ -36,7 +31,7 @@ inline Dataset cut_from_genome(std::size_t genome_bases, std::size_t count, int 
 
 inline bool share_a_kmer(const std::string& a, const std::string& b) {
   const std::size_t k = std::min<std::size_t>(20, a.size());
-  const std::string both_strands = b + "-" + other_strand(b);
+  const std::string both_strands = b + "-" + reverse_complement(b);
   for (std::size_t start = 0; start + k <= a.size(); ++start)
     if (both_strands.find(a.data() + start, 0, k) != std::string::npos) return true;
   return false;
