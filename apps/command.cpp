@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "apps/launch.hpp"
+#include "apps/process/launch.hpp"
 #include "apps/version.hpp"
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

@@ -3,13 +3,13 @@
 #include <new>
 
 #include "apps/command.hpp"
-#include "apps/launch.hpp"
-#include "data/output_file.hpp"
+#include "apps/process/launch.hpp"
+#include "data/io/output_file.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
 
-// Each is in the file of its name.
+// Each is in the file of its name in commands/.
 std::unique_ptr<Command> predict_command();
 std::unique_ptr<Command> scan_command();
 std::unique_ptr<Command> variants_command();

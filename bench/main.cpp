@@ -6,7 +6,7 @@
 #include "bench/suite.hpp"
 #include "engine/devices.hpp"
 #include "engine/random.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 #include "model/model_file.hpp"
 
 namespace sixma::bench {

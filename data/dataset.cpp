@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "data/window_reader.hpp"
 
 namespace sixma {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "data/io/text.hpp"
 #include "data/letters.hpp"
-#include "data/text.hpp"
 #include "data/windows.hpp"
 
 namespace sixma {

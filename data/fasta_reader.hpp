@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "data/line_reader.hpp"
+#include "data/io/line_reader.hpp"
 
 namespace sixma {
 

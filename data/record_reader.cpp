@@ -4,9 +4,9 @@
 
 #include <stdexcept>
 
+#include "data/io/text.hpp"
 #include "data/letters.hpp"
 #include "data/table_sample.hpp"
-#include "data/text.hpp"
 
 namespace sixma {
 

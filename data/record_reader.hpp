@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "data/fasta_reader.hpp"
-#include "data/fields.hpp"
-#include "data/line_reader.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/line_reader.hpp"
 #include "data/window_layout.hpp"
 
 namespace sixma {

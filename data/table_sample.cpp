@@ -8,7 +8,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

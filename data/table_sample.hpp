@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "data/fields.hpp"
+#include "data/io/fields.hpp"
 
 namespace sixma {
 

@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <vector>
 
+#include "data/io/text.hpp"
 #include "data/letters.hpp"
 #include "data/table_sample.hpp"
-#include "data/text.hpp"
 
 namespace sixma {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "data/fields.hpp"
-#include "data/line_reader.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/line_reader.hpp"
 
 namespace sixma {
 

@@ -6,10 +6,10 @@
 #include <limits>
 #include <stdexcept>
 
+#include "data/io/text.hpp"
 #include "data/letters.hpp"
 #include "data/record_reader.hpp"
 #include "data/table_sample.hpp"
-#include "data/text.hpp"
 
 namespace sixma {
 

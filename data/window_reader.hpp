@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "data/dataset.hpp"
-#include "data/input.hpp"
+#include "data/io/input.hpp"
 #include "data/windows.hpp"
 
 namespace sixma {

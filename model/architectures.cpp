@@ -12,9 +12,9 @@
 #include "model/classical/pipeline_learner.hpp"
 #include "model/classical/pipeline_model.hpp"
 #include "model/cnn/cnn_model.hpp"
+#include "model/dataset/sampling.hpp"
 #include "model/ensemble/ensemble.hpp"
 #include "model/ensemble/ensemble_learners.hpp"
-#include "model/evaluation/sampling.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

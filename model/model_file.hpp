@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/evaluation/sketch.hpp"
+#include "model/leaks/sketch.hpp"
 #include "model/model.hpp"
 
 namespace sixma {

@@ -1,7 +1,7 @@
 #include "model/prediction_table.hpp"
 
-#include "data/fields.hpp"
-#include "data/text.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 

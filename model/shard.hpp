@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

@@ -6,7 +6,7 @@
 
 #include "apps/report/plot.hpp"
 #include "apps/report/summary.hpp"
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "apps/report/logo.hpp"
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "model/attention/focus.hpp"
 #include "model/interpret/mutagenesis.hpp"
 

@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <set>
 
-#include "apps/output_name.hpp"
+#include "apps/options/output_name.hpp"
 #include "apps/report/score_table.hpp"
 #include "apps/report/summary.hpp"
 #include "apps/version.hpp"
-#include "data/fields.hpp"
+#include "data/io/fields.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

@@ -10,7 +10,7 @@
 #include "apps/command.hpp"
 #include "apps/report/evaluation_page.hpp"
 #include "apps/report/results_json.hpp"
-#include "data/output_file.hpp"
+#include "data/io/output_file.hpp"
 #include "model/progress.hpp"
 
 namespace sixma {

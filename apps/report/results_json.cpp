@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "data/line_reader.hpp"
+#include "data/io/line_reader.hpp"
 
 namespace sixma {
 namespace {

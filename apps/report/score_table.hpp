@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/output_file.hpp"
+#include "data/io/output_file.hpp"
 #include "model/evaluation/evaluation.hpp"
 
 namespace sixma {

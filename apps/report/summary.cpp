@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "apps/console.hpp"
-#include "data/text.hpp"
+#include "apps/process/console.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

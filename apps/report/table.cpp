@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "data/fields.hpp"
+#include "data/io/fields.hpp"
 
 namespace sixma {
 

@@ -8,9 +8,9 @@
 #include "apps/version.hpp"
 #include "apps/web/upload.hpp"
 #include "data/genome/stretch_reader.hpp"
+#include "data/io/text.hpp"
 #include "data/letters.hpp"
 #include "data/record_reader.hpp"
-#include "data/text.hpp"
 #include "model/interpret/mutagenesis.hpp"
 #include "model/prediction_table.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

@@ -10,7 +10,7 @@
 #include "apps/web/api.hpp"
 #include "apps/web/page_files.hpp"
 #include "apps/web/upload.hpp"
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "data/line_reader.hpp"
+#include "data/io/line_reader.hpp"
 
 namespace sixma {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "apps/web/limits.hpp"
-#include "data/input.hpp"
+#include "data/io/input.hpp"
 
 namespace sixma {
 

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "data/genome/regions.hpp"
-#include "data/output_file.hpp"
-#include "data/text.hpp"
+#include "data/io/output_file.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

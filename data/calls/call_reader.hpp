@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "data/calls/mark.hpp"
-#include "data/fields.hpp"
-#include "data/line_reader.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/line_reader.hpp"
 #include "kernels/packed_stretch.hpp"
 
 namespace sixma {

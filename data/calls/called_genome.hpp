@@ -11,7 +11,7 @@
 
 #include "data/calls/call_filter.hpp"
 #include "data/genome/stored_genome.hpp"
-#include "data/sorted_spool.hpp"
+#include "data/io/sorted_spool.hpp"
 #include "data/windows.hpp"
 
 namespace sixma {

@@ -7,8 +7,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "data/io/text.hpp"
 #include "data/letters.hpp"
-#include "data/text.hpp"
 
 namespace sixma {
 namespace {

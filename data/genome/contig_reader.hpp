@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "data/fasta_reader.hpp"
-#include "data/input.hpp"
-#include "data/line_reader.hpp"
+#include "data/io/input.hpp"
+#include "data/io/line_reader.hpp"
 
 namespace sixma {
 

@@ -8,10 +8,10 @@
 #include <set>
 #include <stdexcept>
 
-#include "data/fields.hpp"
-#include "data/line_reader.hpp"
-#include "data/output_file.hpp"
-#include "data/text.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/line_reader.hpp"
+#include "data/io/output_file.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

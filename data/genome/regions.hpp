@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "data/genome/contig_reader.hpp"
-#include "data/input.hpp"
+#include "data/io/input.hpp"
 
 namespace sixma {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

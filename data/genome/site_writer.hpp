@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "data/genome/stretch_reader.hpp"
-#include "data/output_file.hpp"
-#include "data/spool_file.hpp"
+#include "data/io/output_file.hpp"
+#include "data/io/spool_file.hpp"
 
 namespace sixma {
 

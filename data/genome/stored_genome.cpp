@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "data/io/temporary_path.hpp"
 #include "data/letters.hpp"
-#include "data/temporary_path.hpp"
 
 namespace sixma {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "data/genome/contig_reader.hpp"
-#include "data/input.hpp"
-#include "data/spool_file.hpp"
+#include "data/io/input.hpp"
+#include "data/io/spool_file.hpp"
 
 namespace sixma {
 

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "data/fields.hpp"
-#include "data/line_reader.hpp"
-#include "data/text.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/line_reader.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "data/input.hpp"
+#include "data/io/input.hpp"
 
 namespace sixma {
 

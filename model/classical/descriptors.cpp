@@ -7,7 +7,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "model/classical/transitions.hpp"
 #include "model/cnn/encodings.hpp"
 #include "model/usage_error.hpp"

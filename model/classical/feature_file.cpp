@@ -5,8 +5,8 @@
 
 #include <bit>
 
-#include "data/fields.hpp"
-#include "data/text.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/text.hpp"
 #include "engine/parallel.hpp"
 
 namespace sixma {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "data/output_file.hpp"
+#include "data/io/output_file.hpp"
 #include "data/window_reader.hpp"
 #include "model/classical/descriptors.hpp"
 

@@ -6,12 +6,12 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "engine/parallel.hpp"
 #include "model/classical/boosting.hpp"
 #include "model/classical/pipeline_model.hpp"
 #include "model/classical/svm_training.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 
 namespace sixma {
 namespace {

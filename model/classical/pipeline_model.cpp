@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "engine/devices.hpp"
 #include "model/classical/crop.hpp"
 #include "model/classical/decision.hpp"

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "model/classical/crop.hpp"
 #include "model/classical/descriptors.hpp"
 #include "model/classical/support_vectors.hpp"

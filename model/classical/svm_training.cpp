@@ -14,7 +14,7 @@
 
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 
 namespace sixma {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

@@ -8,7 +8,7 @@
 #include "engine/random.hpp"
 #include "kernels/dropout_mask.hpp"
 #include "model/cnn/cnn_predictor.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 
 namespace sixma {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "engine/random.hpp"
 #include "model/dataset/lottery.hpp"
-#include "model/evaluation/kmers.hpp"
-#include "model/evaluation/overlaps.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
+#include "model/leaks/kmers.hpp"
+#include "model/leaks/overlaps.hpp"
 
 namespace sixma {
 namespace {

@@ -10,10 +10,10 @@
 #include "engine/random.hpp"
 #include "model/architectures.hpp"
 #include "model/cnn/cnn_design.hpp"
+#include "model/dataset/splits.hpp"
 #include "model/ensemble/ensemble.hpp"
 #include "model/evaluation/evaluation.hpp"
-#include "model/evaluation/fits.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/training/fits.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "model/evaluation/fits.hpp"
 #include "model/training/checkpoint.hpp"
+#include "model/training/fits.hpp"
 
 namespace sixma {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "model/evaluation/evaluation.hpp"
 #include "model/evaluation/fold_plan.hpp"
-#include "model/evaluation/sketch.hpp"
+#include "model/leaks/sketch.hpp"
 #include "model/learner.hpp"
 #include "model/shard.hpp"
 

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "engine/phase.hpp"
-#include "model/evaluation/copies.hpp"
-#include "model/evaluation/overlaps.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
+#include "model/leaks/copies.hpp"
+#include "model/leaks/overlaps.hpp"
 
 namespace sixma {
 namespace {

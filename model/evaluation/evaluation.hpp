@@ -9,7 +9,7 @@
 #include "data/dataset.hpp"
 #include "model/evaluation/curves.hpp"
 #include "model/evaluation/intervals.hpp"
-#include "model/evaluation/sketch.hpp"
+#include "model/leaks/sketch.hpp"
 #include "model/model.hpp"
 
 namespace sixma {

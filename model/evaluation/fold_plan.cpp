@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "engine/random.hpp"
-#include "model/evaluation/overlaps.hpp"
+#include "model/leaks/overlaps.hpp"
 #include "model/training/train_model.hpp"
 #include "model/usage_error.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "data/dataset.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 
 namespace sixma {
 

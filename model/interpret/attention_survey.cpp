@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 #include "model/attention/focus.hpp"
 
 namespace sixma {

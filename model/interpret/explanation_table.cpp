@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "data/fields.hpp"
-#include "data/text.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "data/fields.hpp"
-#include "data/text.hpp"
+#include "data/io/fields.hpp"
+#include "data/io/text.hpp"
 #include "engine/phase.hpp"
 #include "model/pipeline.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "data/genome/site_writer.hpp"
 #include "data/genome/stretch_reader.hpp"
-#include "data/output_file.hpp"
+#include "data/io/output_file.hpp"
 #include "model/model.hpp"
 #include "model/scan/variant_sites.hpp"
 

@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "data/io/text.hpp"
 #include "data/letters.hpp"
-#include "data/text.hpp"
 
 namespace sixma {
 namespace {

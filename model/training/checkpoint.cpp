@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "data/text.hpp"
+#include "data/io/text.hpp"
 
 namespace sixma {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 #include "model/learner.hpp"
 #include "model/model_file.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "model/architectures.hpp"
-#include "model/evaluation/property_table.hpp"
+#include "model/properties/property_table.hpp"
 #include "tests/support/planted.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/public_data.hpp"

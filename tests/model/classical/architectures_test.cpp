@@ -7,7 +7,7 @@
 
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 #include "model/usage_error.hpp"
 #include "tests/model/evaluation/examples.hpp"
 #include "tests/support/public_data.hpp"

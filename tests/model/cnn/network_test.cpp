@@ -3,7 +3,7 @@
 #include "engine/layers/encoder.hpp"
 #include "model/cnn/probe.hpp"
 #include "model/cnn/self_test.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/numbers.hpp"
 #include "tests/support/plain_cnn.hpp"

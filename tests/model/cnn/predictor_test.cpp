@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "data/line_reader.hpp"
+#include "data/io/line_reader.hpp"
 #include "model/cnn/branch_tables.hpp"
 #include "model/cnn/probe.hpp"
 #include "model/evaluation/metrics.hpp"

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "engine/parallel.hpp"
-#include "model/evaluation/sampling.hpp"
+#include "model/dataset/sampling.hpp"
 #include "model/usage_error.hpp"
 #include "tests/model/evaluation/examples.hpp"
 #include "tests/model/evaluation/memorizer.hpp"

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "engine/random.hpp"
+#include "model/dataset/splits.hpp"
 #include "model/evaluation/evaluation.hpp"
-#include "model/evaluation/splits.hpp"
 
 namespace sixma {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/devices.hpp"
 #include "model/architectures.hpp"
 #include "model/attention/attention_model.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
 #include "model/interpret/mutagenesis.hpp"
 #include "tests/support/sequences.hpp"
 

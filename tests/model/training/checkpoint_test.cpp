@@ -5,8 +5,8 @@
 #include "engine/device_array.hpp"
 #include "model/architectures.hpp"
 #include "model/cnn/cnn_model.hpp"
-#include "model/evaluation/fits.hpp"
-#include "model/evaluation/splits.hpp"
+#include "model/dataset/splits.hpp"
+#include "model/training/fits.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/planted.hpp"
 

@@ -1,0 +1,191 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "apps/options/data_arguments.hpp"
+#include "apps/options/output_name.hpp"
+#include "apps/process/console.hpp"
+#include "apps/report/plot.hpp"
+#include "apps/report/result_files.hpp"
+#include "apps/version.hpp"
+#include "data/io/text.hpp"
+#include "engine/parallel.hpp"
+#include "engine/random.hpp"
+#include "model/classical/crop.hpp"
+#include "model/classical/feature_file.hpp"
+#include "model/classical/principal_components.hpp"
+#include "model/classical/transitions.hpp"
+#include "model/dataset/splits.hpp"
+#include "model/usage_error.hpp"
+
+namespace sixma {
+namespace {
+
+// More dots than this only hide each other.
+constexpr std::size_t kMostDots = 4000;
+
+FeatureFormat format_of(const std::string& path) {
+  check_extension("-o", path, OutputKind::kFeatures);
+  const std::string extension = format_extension(path);
+  if (extension == ".npy") return FeatureFormat::kNumpy;
+  if (extension == ".libsvm" || extension == ".svm") return FeatureFormat::kLibsvm;
+  return extension == ".csv" ? FeatureFormat::kCsv : FeatureFormat::kTsv;
+}
+
+struct Sample {
+  Windows windows;
+  std::vector<std::uint8_t> labels{};  // Empty without labels.
+};
+
+Sample sample_to_plot(const FeatureRecords& records, std::uint64_t seed) {
+  std::vector<std::uint32_t> order = all_rows(records.ids.size());
+  Random(seed).shuffle(order);
+  Sample sample{Windows(records.windows.length())};
+  for (const std::uint32_t record : order) {
+    if (sample.windows.size() == kMostDots) break;
+    if (records.window_of[record] == FeatureRecords::kUnusable) continue;
+    sample.windows.append(records.windows[records.window_of[record]]);
+    if (!records.labels.empty()) sample.labels.push_back(records.labels[record]);
+  }
+  return sample;
+}
+
+Figure components_figure(const std::string& title, const Descriptor& descriptor, const Sample& sample) {
+  const auto [coordinates, shares] = principal_components(descriptor.describe(sample.windows.span()));
+  Plot plot{.title = fmt::format("{}: {} columns", title, descriptor.columns.size()),
+            .x = {fmt::format("First component, {:.1f}% of variance", 100 * shares[0])},
+            .y = {fmt::format("Second component, {:.1f}%", 100 * shares[1])}};
+  // Classes take turns in thin layers, so that neither covers the other.
+  constexpr std::size_t kLayerRows = 200;
+  const std::vector<std::string> names = sample.labels.empty()
+                                             ? std::vector<std::string>{""}
+                                             : std::vector<std::string>{"positives", "negatives"};
+  for (std::size_t row = 0; row < coordinates.rows; ++row) {
+    for (int colour = 0; row % kLayerRows == 0 && colour < std::ssize(names); ++colour)
+      plot.series.push_back({row == 0 ? names[colour] : "", {}, colour, Mark::kDots});
+    // Positives have the first colour, as in the other reports.
+    const std::size_t place = sample.labels.empty() ? 0 : 1 - sample.labels[row];
+    plot.series[row / kLayerRows * names.size() + place].points.push_back(
+        {coordinates.row(row)[0], coordinates.row(row)[1]});
+  }
+  return draw(std::move(plot));
+}
+
+class Features final : public Command {
+ public:
+  void declare(CommandLine& line) override {
+    line.add("windows", files_, "Windows without labels; or give the data options below").shown_as("FILE");
+    // A single word, so that the files may follow it.
+    line.add("-d,--descriptor,--descriptors", typed_names_,
+             fmt::format("One or more, with commas, of {}", fmt::join(descriptor_names(), ", ")))
+        .required()
+        .shown_as("LIST");
+    line.add("--crop", crop_, "Bases dropped from each end");
+    line.add("-o,--output", output_,
+             "TSV, or as named: .csv, .libsvm, .npy; default stdout, unless --report is given")
+        .shown_as("FILE");
+    line.choice<FeatureFormat>("--format", format_,
+                               {{"tsv", FeatureFormat::kTsv},
+                                {"csv", FeatureFormat::kCsv},
+                                {"libsvm", FeatureFormat::kLibsvm},
+                                {"npy", FeatureFormat::kNumpy}},
+                               "Overrides the name of the output");
+    line.add("--report", report_, "Plot the first two principal components, by class").shown_as("FILE.html");
+    line.add("--seed", seed_, "Picks the windows to plot from a large set");
+    line.add("--threads", threads_, "Default: every CPU that the process may use").range(1, 1024);
+    line.flag("-q,--quiet", quiet_, "Print only results, warnings and errors");
+    data_.declare(line);
+  }
+
+  void run() override {
+    Console console(quiet_);
+    set_thread_count(threads_.value_or(0));
+    const std::vector<std::string> names = parse_descriptors(split_list(typed_names_));
+    if (files_.empty() == data_.paths().empty())
+      throw UsageError(
+          "give either FILE..., or labelled data as --positive FILE --negative FILE or --labelled FILE");
+    if (output_.empty() && report_.empty()) output_ = "-";
+    require_distinct({output_, report_});
+    check_extension("--report", report_, OutputKind::kPage);
+    const FeatureFormat format = format_ ? *format_ : format_of(output_);
+    const std::vector<std::string> inputs = files_.empty() ? data_.paths() : files_;
+    std::optional<OutputFile> output;
+    std::optional<OutputFile> report;
+    if (!output_.empty()) output.emplace(output_, inputs);
+    if (!report_.empty()) report.emplace(report_, inputs);
+
+    const FeatureRecords records = read_records();
+    if (records.skipped.total() > 0)
+      console.warn(records.skipped.describe({}) + (format == FeatureFormat::kLibsvm
+                                                       ? "; they have no rows"
+                                                       : "; their rows hold no values"));
+    const std::vector<double> transitions = transition_probabilities(records.windows.span());
+    const Descriptor descriptor = make_descriptor(names, records.windows.length(), transitions);
+    console.note(fmt::format("{} windows, {} columns", with_commas(records.windows.size()),
+                             descriptor.columns.size()));
+
+    if (output) write_features(*output, format, descriptor, records);
+    if (report) report->write(report_page(names, transitions, records));
+    if (output) output->commit();
+    if (report) report->commit();
+  }
+
+ private:
+  static std::vector<std::string> split_list(const std::string& list) {
+    std::vector<std::string> words(1);
+    for (const char letter : list) {
+      if (letter == ',') {
+        words.emplace_back();
+      } else {
+        words.back() += letter;
+      }
+    }
+    return words;
+  }
+
+  FeatureRecords read_records() const {
+    FeatureRecords records;
+    records.read(files_, Labels::kIgnored);
+    records.read(data_.files.positive, Labels::kAllPositive);
+    records.read(data_.files.negative, Labels::kAllNegative);
+    records.read(data_.files.labelled, Labels::kInFile);
+    records.windows = cropped(records.windows.span(), checked_crop(crop_, records.windows.length()));
+    return records;
+  }
+
+  std::string report_page(const std::vector<std::string>& names, std::span<const double> transitions,
+                          const FeatureRecords& records) const {
+    const Sample sample = sample_to_plot(records, seed_);
+    const int length = records.windows.length();
+    Page page("Principal components of descriptors");
+    page.paragraph(
+        "Each dot is a window. Columns are centred but not scaled, and labels play no part but colour.");
+    for (const std::string& name : names)
+      page.figure(components_figure(name, make_descriptor({&name, 1}, length, transitions), sample));
+    page.facts({{"windows plotted", fmt::format("{} of {}", with_commas(sample.windows.size()),
+                                                with_commas(records.ids.size()))},
+                {"bases used", cropped_range(length + 2 * crop_, crop_)},
+                {"made with", version()}});
+    std::string data = data_.words();
+    for (const std::string& path : files_) data += (data.empty() ? "" : " ") + file_word(path);
+    page.code(fmt::format("sixma features --descriptor {} {} --crop {} --seed {} --report {}",
+                          fmt::join(names, ","), data, crop_, seed_, file_word(report_)));
+    return page.html();
+  }
+
+  std::vector<std::string> files_;
+  std::string typed_names_;
+  int crop_ = 0;
+  std::string output_;
+  std::optional<FeatureFormat> format_;
+  std::string report_;
+  std::uint64_t seed_ = 1;
+  std::optional<int> threads_;
+  bool quiet_ = false;
+  DataArguments data_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> features_command() { return std::make_unique<Features>(); }
+
+}  // namespace sixma
