@@ -4,6 +4,7 @@ target_link_libraries(sixma PRIVATE sixma_model CLI11::CLI11 nlohmann_json::nloh
 file(GLOB page CONFIGURE_DEPENDS web/page/*)
 sixma_embed(sixma apps/web/page_files.hpp page_files ${page} ${PROJECT_SOURCE_DIR}/data/assets/example-genome.fa)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS SIXMA_VERSION="${PROJECT_VERSION}")
+add_custom_command(TARGET sixma POST_BUILD COMMAND sixma --man > ${PROJECT_BINARY_DIR}/sixma.1)
 foreach(plugin sixma_cuda sixma_mpi)
   if(TARGET ${plugin})
     add_dependencies(sixma ${plugin})

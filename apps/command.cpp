@@ -9,13 +9,17 @@
 #include <cstdint>
 #include <optional>
 
+#include "apps/process/console.hpp"
 #include "apps/process/launch.hpp"
+#include "apps/shell/manual.hpp"
 #include "apps/version.hpp"
 #include "data/io/text.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
 namespace {
+
+constexpr std::string_view kExampleHeading = "Example:\n  ";
 
 std::string command_line = "sixma";
 
@@ -61,6 +65,46 @@ CLI::Option* add_target(CLI::App& app, const std::string& name, std::vector<T>& 
     for (const std::string& text : texts) target.push_back(convert<T>(name, text));
   };
   return app.add_option_function<std::vector<std::string>>(name, assign)->type_name(kValueName<T>);
+}
+
+OptionManual manual_of(const CLI::Option& option) {
+  OptionManual manual{.name = option.get_single_name(),
+                      .value = option.get_type_name(),
+                      .initial = option.get_default_str(),
+                      .section = lower_case(option.get_group()) == "options" ? "" : option.get_group(),
+                      .help = option.get_description(),
+                      .required = option.get_required(),
+                      .takes_many = option.get_allow_extra_args()};
+  for (const std::string& name : option.get_snames()) manual.flags.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) manual.flags.push_back("--" + name);
+  return manual;
+}
+
+Manual manual_of(const CLI::App& app) {
+  Manual manual{app.get_name(), app.get_description(), app.get_footer().substr(kExampleHeading.size())};
+  for (const CLI::Option* option : app.get_options()) manual.options.push_back(manual_of(*option));
+  for (const CLI::App* command : app.get_subcommands({})) manual.commands.push_back(manual_of(*command));
+  return manual;
+}
+
+// Returns false if the arguments ask for help, which it prints.
+bool parse(CLI::App& app, int argc, const char* const* argv) try {
+  app.parse(argc, argv);
+  return true;
+} catch (const CLI::Success& request) {
+  if (leads_launch()) app.exit(request);
+  return false;
+} catch (const CLI::ParseError& error) {
+  const auto chosen = app.get_subcommands();
+  if (chosen.empty() && argc > 1 && argv[1][0] != '-')
+    throw UsageError(fmt::format("{} is not a subcommand\n{}", excerpt(argv[1]), app.help()));
+  // CLI11 lists them backwards, and only once nothing that is required is missing.
+  std::vector<std::string> unknown = app.remaining(true);
+  std::erase(unknown, "--");
+  const std::string problem =
+      unknown.empty() ? error.what() : fmt::format("not expected: {}", fmt::join(unknown, " "));
+  throw UsageError(fmt::format("{}\nSee sixma {}--help.", problem,
+                               chosen.empty() ? "" : chosen.front()->get_name() + " "));
 }
 
 }  // namespace
@@ -113,39 +157,38 @@ Option CommandLine::pick(const std::string& name, const std::vector<std::string>
 
 void CommandLine::section(const std::string& heading) { app_.option_defaults()->group(heading); }
 
+void CommandLine::reword(const std::string& flag, const std::string& help) {
+  app_.get_option(flag)->description(help);
+}
+
 void run_command(std::span<const CommandEntry> entries, int argc, const char* const* argv) {
-  for (int i = 1; i < argc; ++i) command_line += " " + shell_word(argv[i]);
-  join_launch(command_line);
   CLI::App app("Finds DNA N6-methyladenine (6mA) sites.", "sixma");
   app.set_version_flag("--version", version());
+  const CLI::Option* man = app.add_flag("--man")->description("Print the man page, in roff");
+  const CLI::Option* parse_only =
+      app.add_flag("--parse-only")->description("Check the spelling of a command's options, and run nothing");
   app.require_subcommand(0, 1);
+  app.footer(fmt::format("{}{}", kExampleHeading, entries.front().example));
   std::vector<std::unique_ptr<Command>> commands;
   for (const CommandEntry& entry : entries) {
-    CLI::App* subcommand =
-        app.add_subcommand(entry.name, entry.summary)->footer(fmt::format("Example:\n  {}", entry.example));
+    CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
+    subcommand->footer(fmt::format("{}{}", kExampleHeading, entry.example));
     CommandLine line(*subcommand);
     commands.emplace_back(entry.make())->declare(line);
   }
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    if (leads_launch()) app.exit(request);
-    return;
-  } catch (const CLI::ParseError& error) {
-    const auto chosen = app.get_subcommands();
-    if (chosen.empty() && argc > 1 && argv[1][0] != '-')
-      throw UsageError(fmt::format("{} is not a subcommand\n{}", excerpt(argv[1]), app.help()));
-    // CLI11 lists them backwards, and only once nothing that is required is missing.
-    std::vector<std::string> unknown = app.remaining(true);
-    std::erase(unknown, "--");
-    const std::string problem =
-        unknown.empty() ? error.what() : fmt::format("not expected: {}", fmt::join(unknown, " "));
-    throw UsageError(fmt::format("{}\nSee sixma {}--help.", problem,
-                                 chosen.empty() ? "" : chosen.front()->get_name() + " "));
-  }
+  // The scripts in shell/ pass a half-typed line, which is not for the parser.
+  if (argc > 1 && std::string_view(argv[1]) == "--complete")
+    return print(completions(manual_of(app), std::vector<std::string>(argv + 2, argv + argc)));
+  // The build runs this, perhaps under a launcher, so it must not wait for other ranks.
+  if (argc == 2 && man->check_name(argv[1])) return print(man_page(manual_of(app)));
+
+  for (int i = 1; i < argc; ++i) command_line += " " + shell_word(argv[i]);
+  join_launch(command_line);
+  if (!parse(app, argc, argv)) return;
+  if (man->count() > 0) throw UsageError("--man takes nothing more; try sixma --man | man -l -");
   for (std::size_t i = 0; i < entries.size(); ++i) {
     if (!app.got_subcommand(entries[i].name)) continue;
-    if (takes_part(commands[i]->spreads())) commands[i]->run();
+    if (parse_only->count() == 0 && takes_part(commands[i]->spreads())) commands[i]->run();
     return;
   }
   throw UsageError("name a subcommand\n" + app.help());

@@ -59,6 +59,8 @@ class CommandLine {
 
   // The heading in --help of the options that follow.
   void section(const std::string& heading);
+  // Replaces the help of a shared option that means something else in this command.
+  void reword(const std::string& flag, const std::string& help);
 
  private:
   Option pick(const std::string& name, const std::vector<std::string>& names, const std::string& initial,

@@ -18,7 +18,9 @@ namespace {
 class Combine final : public Command {
  public:
   void declare(CommandLine& line) override {
-    line.add("models", names_, "Bundled models or files, of any architectures").required().shown_as("MODEL");
+    line.add("models", names_, "Bundled models or files, of any architectures")
+        .required()
+        .shown_as("NAME|FILE");
     line.add("-o,--output", output_, "The model file to write").required().shown_as("MODEL");
     line.add("--weights", weights_, "One for each model, such as 2,1; default equal")
         .comma_separated()

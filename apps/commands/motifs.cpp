@@ -20,6 +20,7 @@ class Motifs final : public Command {
  public:
   void declare(CommandLine& line) override {
     add_model_option(line, model_);
+    line.reword("--model", "A bundled model or a file, from train --arch attention");
     line.add("--width", width_, "Bases in a motif").range(2, kWidestMotif);
     line.add("--top", top_, "How many motifs to list").range(1, 100'000);
     data_.declare(line);

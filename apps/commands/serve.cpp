@@ -48,6 +48,7 @@ class Serve final : public Command {
     line.add("--max-windows", limits_.windows, "Scored for one request").range(1, 1e8);
     line.add("--max-requests", limits_.requests, "In progress at once").range(1, 512);
     runtime_.declare(line);
+    line.reword("--device", "auto stays on the CPU, unless --scorer is fused");
   }
 
   void run() override {
