@@ -1,9 +1,10 @@
 # `make`, `make demo` and `make test` each install what is missing and build build/sixma.
 # CMAKE_FLAGS reaches the first configuration, as in: make CMAKE_FLAGS=-DCMAKE_PREFIX_PATH=$HOME/.local
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 BUILD = cmake --build build --parallel $(JOBS)
 
-.PHONY: sixma demo test bench configure
+.PHONY: sixma demo test bench install package configure
 
 sixma: configure
 	$(BUILD) --target sixma
@@ -21,7 +22,13 @@ bench: configure
 	$(BUILD) --target sixma sixma_bench
 	build/sixma_bench --benchmark_out=build/bench.json
 
-# Packages are the second resort, so that libraries from a cluster's modules or a prefix are enough.
+install: sixma
+	cmake --install build --prefix "$(PREFIX)"
+
+package: sixma
+	cpack --config build/CPackConfig.cmake -B build
+
+# Debian's packages are the second resort, so that libraries from a cluster's modules or a prefix are enough.
 configure:
 	@if report=$$(cmake -S . -B build $(CMAKE_FLAGS) 2>&1); then echo "$$report"; else \
 	  cmake/install-packages cmake/packages.txt && cmake -S . -B build --fresh $(CMAKE_FLAGS); fi

@@ -1,26 +1,13 @@
 # Everything is also searched for under CMAKE_PREFIX_PATH. cmake/packages.txt has the Debian names.
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+include(cmake/library_dependencies.cmake)
+
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(htslib REQUIRED IMPORTED_TARGET htslib)
 pkg_check_modules(httplib IMPORTED_TARGET cpp-httplib)
 if(NOT httplib_FOUND)  # conda-forge has it as a header alone.
   find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
   add_library(PkgConfig::httplib INTERFACE IMPORTED)
   target_include_directories(PkgConfig::httplib INTERFACE ${HTTPLIB_INCLUDE_DIR})
 endif()
-pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
-pkg_check_modules(xgboost REQUIRED IMPORTED_TARGET xgboost)
-find_path(LIBSVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
-find_library(LIBSVM_LIBRARY svm REQUIRED)
-add_library(LIBSVM::LIBSVM INTERFACE IMPORTED)
-target_include_directories(LIBSVM::LIBSVM INTERFACE ${LIBSVM_INCLUDE_DIR})
-target_link_libraries(LIBSVM::LIBSVM INTERFACE ${LIBSVM_LIBRARY})
 
 if(SIXMA_TESTS)
   find_package(doctest REQUIRED)

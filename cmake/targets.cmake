@@ -1,9 +1,9 @@
 # What every target shares: includes from the root, and warnings.
 add_library(sixma_options INTERFACE)
-target_include_directories(sixma_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(sixma_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_options(sixma_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
-  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SIXMA_WERROR}>>:-Werror>")
+  "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>>"
+  "$<BUILD_INTERFACE:$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SIXMA_WERROR}>>:-Werror>>")
 
 # The C++ files of the current folder and those below it, except the plug-ins'.
 function(sixma_sources variable)
