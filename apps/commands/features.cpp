@@ -14,7 +14,7 @@
 #include "model/classical/feature_file.hpp"
 #include "model/classical/principal_components.hpp"
 #include "model/classical/transitions.hpp"
-#include "model/dataset/splits.hpp"
+#include "model/dataset/rows.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

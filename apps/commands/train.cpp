@@ -76,8 +76,7 @@ class Train final : public Command {
     const auto& [model, card] = trained.stored;
     Evaluation evaluation;
     if (!test.empty()) {
-      const Dataset held_out{data.shape, data.windows.select(test), select_rows(data.labels, test),
-                             data.skipped};
+      const Dataset held_out = select_rows(data, test);
       evaluation = evaluate(held_out, test_model(*model, card.sketch, compute, held_out.windows));
     }
     if (!trained.epoch_losses.empty()) evaluation.epoch_losses = {trained.epoch_losses};

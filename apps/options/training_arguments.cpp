@@ -9,13 +9,12 @@
 #include "apps/options/classical_arguments.hpp"
 #include "data/io/text.hpp"
 #include "model/architectures.hpp"
+#include "model/dataset/rows.hpp"
 #include "model/dataset/sampling.hpp"
-#include "model/dataset/splits.hpp"
 #include "model/ensemble/ensemble.hpp"
 #include "model/leaks/copies.hpp"
 #include "model/properties/property_table.hpp"
 #include "model/training/checkpoint.hpp"
-#include "model/training/train_model.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

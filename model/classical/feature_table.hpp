@@ -1,29 +1,13 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <numeric>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
+#include "model/dataset/rows.hpp"
+
 namespace sixma {
-
-// 1 for a site and 0 otherwise, one for each row.
-using LabelSpan = std::span<const std::uint8_t>;
-
-inline void require_both_classes(LabelSpan labels) {
-  if (std::ranges::count(labels, 0) == 0 || std::ranges::count(labels, 1) == 0)
-    throw std::runtime_error("training needs both positive and negative windows");
-}
-
-// ln(positives / negatives).
-inline float prior_log_odds(LabelSpan labels) {
-  const auto positives = static_cast<double>(std::ranges::count(labels, 1));
-  return static_cast<float>(std::log(positives / (static_cast<double>(labels.size()) - positives)));
-}
 
 // A row of numbers for each window, in host memory.
 struct FeatureTable {

@@ -12,7 +12,7 @@
 #include "model/classical/decision.hpp"
 #include "model/classical/feature_table.hpp"
 #include "model/classical/transitions.hpp"
-#include "model/dataset/splits.hpp"
+#include "model/dataset/rows.hpp"
 
 namespace sixma {
 namespace {

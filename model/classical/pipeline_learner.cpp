@@ -11,7 +11,7 @@
 #include "model/classical/boosting.hpp"
 #include "model/classical/pipeline_model.hpp"
 #include "model/classical/svm_training.hpp"
-#include "model/dataset/splits.hpp"
+#include "model/dataset/rows.hpp"
 
 namespace sixma {
 namespace {

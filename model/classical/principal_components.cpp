@@ -1,6 +1,8 @@
 #include "model/classical/principal_components.hpp"
 
+#include <algorithm>
 #include <functional>
+#include <stdexcept>
 
 #include "engine/cpu/blas.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "engine/random.hpp"
 #include "model/dataset/lottery.hpp"
-#include "model/dataset/splits.hpp"
+#include "model/dataset/rows.hpp"
 #include "model/leaks/kmers.hpp"
 #include "model/leaks/overlaps.hpp"
 

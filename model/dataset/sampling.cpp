@@ -9,7 +9,7 @@
 
 #include "data/window_reader.hpp"
 #include "engine/random.hpp"
-#include "model/dataset/splits.hpp"
+#include "model/dataset/rows.hpp"
 #include "model/leaks/overlaps.hpp"
 
 namespace sixma {
@@ -85,8 +85,7 @@ std::size_t exclude_overlaps(Dataset& data, std::span<const std::string> paths) 
   if (kept.empty())
     throw std::runtime_error(
         "--exclude leaves no window to train on; it should name the later test set only");
-  data.windows = data.windows.select(kept);
-  data.labels = select_rows(data.labels, kept);
+  data = select_rows(data, kept);
   return removed;
 }
 

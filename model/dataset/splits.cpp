@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "engine/random.hpp"
 #include "model/leaks/overlaps.hpp"
@@ -32,12 +31,6 @@ std::uint32_t best_part(const ClassSizes& group, std::span<const ClassSizes> fil
 }
 
 }  // namespace
-
-std::vector<std::uint32_t> all_rows(std::size_t count) {
-  std::vector<std::uint32_t> rows(count);
-  std::iota(rows.begin(), rows.end(), 0U);
-  return rows;
-}
 
 std::vector<std::uint32_t> deal_groups(std::span<const std::uint32_t> groups,
                                        std::span<const std::uint8_t> labels, std::span<const double> shares,

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "data/dataset.hpp"
+#include "model/dataset/rows.hpp"
 
 namespace sixma {
 
@@ -12,17 +12,6 @@ namespace sixma {
 struct Split {
   std::vector<std::uint32_t> train, test;
 };
-
-// 0, 1, ..., count - 1.
-std::vector<std::uint32_t> all_rows(std::size_t count);
-
-template <typename Value>
-std::vector<Value> select_rows(const std::vector<Value>& values, Rows rows) {
-  std::vector<Value> selected;
-  selected.reserve(rows.size());
-  for (const std::uint32_t row : rows) selected.push_back(values[row]);
-  return selected;
-}
 
 // Each window's part. Groups stay whole, and part p gets as near to shares[p] of each class as they allow.
 // `groups` numbers them from 0, as Overlaps::groups does.

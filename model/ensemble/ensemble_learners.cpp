@@ -103,8 +103,7 @@ class EnsembleLearner final : public Learner {
   Split set_aside(Rows rows, std::uint64_t seed) const {
     const std::vector<std::uint32_t> given(rows.begin(), rows.end());
     if (weighing_share() == 0) return {.train = given};
-    const Split split = hold_out({data_.shape, data_.windows.select(rows), select_rows(data_.labels, rows)},
-                                 kWeighingShare, seed);
+    const Split split = hold_out(select_rows(data_, rows), kWeighingShare, seed);
     return {select_rows(given, split.train), select_rows(given, split.test)};
   }
 

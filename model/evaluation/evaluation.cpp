@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "engine/phase.hpp"
-#include "model/dataset/splits.hpp"
+#include "model/dataset/rows.hpp"
 #include "model/leaks/copies.hpp"
 #include "model/leaks/overlaps.hpp"
 

@@ -8,7 +8,6 @@
 
 #include "engine/random.hpp"
 #include "model/leaks/overlaps.hpp"
-#include "model/training/train_model.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

@@ -63,8 +63,8 @@ class Run {
         all_reduce_(job.ranks.size() > 1 ? backend_.plan_all_reduce(job.ranks) : nullptr) {
     const auto keep = static_cast<std::uint32_t>(std::lround(kKeepAll * (1 - plan.recipe.dropout)));
     trainer_ = plan.model.trainer(
-        compute, {state_.parameters, plan.windows, plan.labels, order_.data(), plan.recipe.batch, keep,
-                  first_step_ > 0 ? &state_.moments : nullptr, all_reduce_.get()});
+        compute, {state_.parameters, plan.data.windows(), plan.data.labels(), order_.data(),
+                  plan.recipe.batch, keep, first_step_ > 0 ? &state_.moments : nullptr, all_reduce_.get()});
   }
 
   Descent finish() {

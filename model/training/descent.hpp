@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "data/dataset.hpp"
 #include "model/job.hpp"
+#include "model/training/device_dataset.hpp"
 #include "model/training/neural_model.hpp"
 
 namespace sixma {
@@ -23,8 +23,7 @@ struct Descent {
 struct DescentPlan {
   const NeuralModel& model;
   Recipe recipe;
-  WindowSpan windows;  // On the device, as the labels are.
-  const std::uint8_t* labels;
+  const DeviceDataset& data;
   Rows rows;
   std::uint64_t seed;
 };

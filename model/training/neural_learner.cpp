@@ -4,10 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <stdexcept>
 
 #include "engine/layer_trainer.hpp"
+#include "model/dataset/rows.hpp"
 #include "model/training/descent.hpp"
 
 namespace sixma {
@@ -18,8 +17,7 @@ NeuralLearner::NeuralLearner(std::shared_ptr<const NeuralModel> start, NetworkOp
       options_(std::move(options)),
       data_(data),
       compute_(compute),
-      windows_(compute.backend, std::span(data.windows.span().words, data.windows.span().word_count())),
-      labels_(compute.backend, data.labels) {}
+      placed_(compute.backend, data) {}
 
 Recipe NeuralLearner::resolve(std::size_t row_count) const {
   const Recipe defaults = start_->default_recipe(row_count, options_.init != nullptr);
@@ -43,31 +41,20 @@ std::string NeuralLearner::recipe(std::size_t row_count) const {
   return text;
 }
 
-float NeuralLearner::log_odds(Rows rows) const {
-  const auto positives = static_cast<double>(
-      std::ranges::count_if(rows, [&](std::uint32_t row) { return data_.labels[row] != 0; }));
-  const double negatives = static_cast<double>(rows.size()) - positives;
-  if (positives == 0 || negatives == 0)
-    throw std::runtime_error("training needs both positive and negative windows");
-  return static_cast<float>(std::log(positives / negatives));
-}
-
 // The output bias moves to the data's class ratio before training and back after it. Without the first move,
 // a short fine-tuning would not learn the ratio, and the second would then overshoot.
 Fitted NeuralLearner::fit(Rows rows, std::uint64_t seed, const Job& job) const {
-  const float data_log_odds = log_odds(rows);
+  const std::vector<std::uint8_t> labels = select_rows(data_.labels, rows);
+  require_both_classes(labels);
   const Recipe recipe = resolve(rows.size());
   Weights weights{start_->initial_values(weights_seed(seed)), start_->weights().prior_log_odds};
   std::ranges::copy(start_->weights().values, weights.values.begin());
-  const auto assume = [&](float prior_log_odds) {
-    weights.values[start_->output_bias()] +=
-        prior_log_odds - std::exchange(weights.prior_log_odds, prior_log_odds);
+  const auto assume = [&](float log_odds) {
+    weights.values[start_->output_bias()] += log_odds - std::exchange(weights.prior_log_odds, log_odds);
   };
-  assume(data_log_odds);
+  assume(prior_log_odds(labels));
 
-  const WindowSpan windows{windows_.data(), data_.size(), data_.shape.length};
-  Descent end =
-      descend({*start_, recipe, windows, labels_.data(), rows, seed}, weights.values, compute_, job);
+  Descent end = descend({*start_, recipe, placed_, rows, seed}, weights.values, compute_, job);
   weights.values = std::move(end.parameters);
   if (options_.prior != Prior::kData) assume(0);
   return {start_->with_weights(std::move(weights)), std::move(end.epoch_losses)};

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "engine/device_array.hpp"
 #include "model/learner.hpp"
+#include "model/training/device_dataset.hpp"
 #include "model/training/neural_model.hpp"
 #include "model/training/training_options.hpp"
 
@@ -23,14 +23,12 @@ class NeuralLearner final : public Learner {
 
  private:
   Recipe resolve(std::size_t row_count) const;
-  float log_odds(Rows rows) const;
 
   std::shared_ptr<const NeuralModel> start_;
   NetworkOptions options_;
   const Dataset& data_;
   Compute compute_;
-  DeviceArray<BasePlanes> windows_;
-  DeviceArray<std::uint8_t> labels_;
+  DeviceDataset placed_;
 };
 
 }  // namespace sixma

@@ -69,13 +69,4 @@ Trained train_model(const Learner& learner, const Dataset& data, const Split& sp
   return {{std::move(fitted.model), std::move(card)}, std::move(fitted.epoch_losses)};
 }
 
-std::uint64_t checksum(const Dataset& data) {
-  const WindowSpan windows = data.windows.span();
-  std::uint64_t sum = windows.length;
-  for (const BasePlanes& word : std::span(windows.words, windows.word_count()))
-    sum = derive_seed(derive_seed(sum, word.low), word.high);
-  for (const std::uint8_t label : data.labels) sum = derive_seed(sum, label);
-  return sum;
-}
-
 }  // namespace sixma

@@ -21,7 +21,4 @@ struct Trained {
 Trained train_model(const Learner& learner, const Dataset& data, const Split& split, const Sketch& inherited,
                     std::uint64_t seed, const Compute& compute);
 
-// Of the windows and labels in order, whatever files they came from.
-std::uint64_t checksum(const Dataset& data);
-
 }  // namespace sixma
