@@ -4,6 +4,7 @@
 #include <atomic>
 #include <numeric>
 
+#include "engine/chunks.hpp"
 #include "engine/device_array.hpp"
 
 namespace sixma {
@@ -11,8 +12,6 @@ namespace {
 
 // Each part has its own gradient buffer, so more parts cost memory traffic.
 constexpr int kMostParts = 16;
-
-int divide_up(int count, int size) { return (count + size - 1) / size; }
 
 int part_size(const DeviceTraits& traits, int batch, int ranks) {
   if (traits.training_part == 0) return divide_up(batch, ranks);

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/chunks.hpp"
 #include "engine/cpu/blas.hpp"
 #include "engine/cpu/linear_ops.hpp"
 #include "engine/cpu/memory.hpp"
 #include "engine/cpu/sequence_ops.hpp"
 #include "engine/cpu/table_ops.hpp"
-#include "engine/parallel.hpp"
 #include "kernels/cpu/pointwise.hpp"
 #include "kernels/cpu/simd.hpp"
 #include "kernels/scalar_math.hpp"
@@ -104,8 +104,8 @@ class CpuBackend : public Backend {
   }
 
   void adam(const AdamOperands& operands) override {
-    parallel_for((operands.count + cpu::kAdamBlock - 1) / cpu::kAdamBlock,
-                 [&](std::size_t block, int) { cpu::adam(operands, block * cpu::kAdamBlock); });
+    parallel_chunks(operands.count, cpu::kAdamBlock,
+                    [&](std::size_t first, std::size_t) { cpu::adam(operands, first); });
   }
 
   TableOps& table_ops() override { return cpu::table_ops(); }

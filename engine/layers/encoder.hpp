@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "engine/chunks.hpp"
 #include "engine/device_array.hpp"
 #include "engine/network.hpp"
 
@@ -28,8 +29,6 @@ class Encoder {
   }
 
  private:
-  static int round_up(int value, int multiple) { return (value + multiple - 1) / multiple * multiple; }
-
   Backend* backend_;
   EncodingShape shape_;
   int pitch_;

@@ -1,7 +1,5 @@
 #include "model/attention/attention_predictor.hpp"
 
-#include <algorithm>
-
 namespace sixma {
 namespace {
 
@@ -11,16 +9,21 @@ int pass_size(const DeviceTraits& traits) { return traits.is_gpu ? traits.scorin
 
 }  // namespace
 
-AttentionPredictor::Worker::Worker(const LayerSetup& setup, const AttentionLayout& layout)
+AttentionPredictor::Worker::Worker(const LayerSetup& setup, const AttentionLayout& layout,
+                                   const float* parameters)
     : network(setup, layout),
       windows(setup.backend, static_cast<std::size_t>(setup.capacity) * words_for(layout.lstm.length)),
-      scores(setup.backend, setup.capacity, 1) {}
+      scores(setup.backend, setup.capacity, 1) {
+  network.load(parameters);
+}
 
 AttentionPredictor::AttentionPredictor(const AttentionModel& model, const Compute& compute)
     : setup_{compute.backend, scoring_type(compute), pass_size(compute.backend.traits())},
       layout_(model.layout()),
       names_(model.design().branch_names()),
-      parameters_(compute.backend, model.weights().values) {}
+      parameters_(compute.backend, model.weights().values),
+      workers_(compute.backend,
+               [this] { return std::make_unique<Worker>(setup_, layout_, parameters_.data()); }) {}
 
 void AttentionPredictor::score_into(WindowSpan windows, std::span<float> scores,
                                     std::span<float> confidences) {
@@ -33,23 +36,12 @@ std::vector<float> AttentionPredictor::attention(WindowSpan windows) {
   return weights;
 }
 
-AttentionPredictor::Worker& AttentionPredictor::worker(int number) {
-  if (!workers_[number]) {
-    workers_[number] = std::make_unique<Worker>(setup_, layout_);
-    workers_[number]->network.load(parameters_.data());
-  }
-  return *workers_[number];
-}
-
 // Passes are always whole, so that a GPU uses one plan and a score cannot depend on the job's size.
 void AttentionPredictor::run(WindowSpan windows, const Outputs& outputs) {
   Backend& backend = setup_.backend;
   const std::size_t pass = setup_.capacity;
-  workers_.resize(std::max<std::size_t>(workers_.size(), backend.workers()));
-  backend.for_each((windows.count + pass - 1) / pass, [&](std::size_t item, int number) {
-    Worker& mine = worker(number);
-    const std::size_t first = item * pass;
-    const WindowSpan part = windows.slice(first, std::min(pass, windows.count - first));
+  workers_.share_out(windows.count, pass, [&](std::size_t first, std::size_t count, Worker& mine) {
+    const WindowSpan part = windows.slice(first, count);
     mine.windows.upload({part.words, part.word_count()});
     mine.network.forward({{mine.windows.data(), pass, part.length}, setup_.capacity}, mine.scores.data());
     backend.sigmoid(mine.scores.top(setup_.capacity), mine.scores.top(setup_.capacity));

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "engine/workers.hpp"
 #include "model/attention/attention_model.hpp"
 
 namespace sixma {
@@ -10,6 +11,7 @@ namespace sixma {
 class AttentionPredictor final : public Predictor {
  public:
   AttentionPredictor(const AttentionModel& model, const Compute& compute);
+  AttentionPredictor(const AttentionPredictor&) = delete;
 
   std::string method() const override { return "layers"; }
   std::vector<std::string> confidence_names() const override { return names_; }
@@ -27,20 +29,19 @@ class AttentionPredictor final : public Predictor {
   };
 
   struct Worker {
-    Worker(const LayerSetup& setup, const AttentionLayout& layout);
+    Worker(const LayerSetup& setup, const AttentionLayout& layout, const float* parameters);
     AttentionNetwork network;
     DeviceArray<BasePlanes> windows;
     DeviceMatrix scores;
   };
 
-  Worker& worker(int number);
   void run(WindowSpan windows, const Outputs& outputs);
 
   LayerSetup setup_;
   AttentionLayout layout_;
   std::vector<std::string> names_;
   DeviceArray<float> parameters_;
-  std::vector<std::unique_ptr<Worker>> workers_;
+  Workers<Worker> workers_;
 };
 
 }  // namespace sixma

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/parallel.hpp"
+#include "engine/chunks.hpp"
 #include "model/classical/crop.hpp"
 #include "model/classical/decision.hpp"
 #include "model/classical/feature_table.hpp"
@@ -54,9 +54,8 @@ class MarkovPredictor final : public Predictor {
   std::string method() const override { return "Markov chains on the CPU"; }
 
   void score_into(WindowSpan windows, std::span<float> scores, std::span<float> /*confidences*/) override {
-    parallel_for((windows.count + kChunk - 1) / kChunk, [&](std::size_t chunk, int /*worker*/) {
-      for (std::size_t i = chunk * kChunk; i < std::min(windows.count, (chunk + 1) * kChunk); ++i)
-        scores[i] = chains_.score(windows[i]);
+    parallel_chunks(windows.count, kChunk, [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) scores[i] = chains_.score(windows[i]);
     });
   }
 

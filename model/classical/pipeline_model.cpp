@@ -7,6 +7,7 @@
 
 #include "data/io/text.hpp"
 #include "engine/devices.hpp"
+#include "engine/workers.hpp"
 #include "model/classical/crop.hpp"
 #include "model/classical/decision.hpp"
 
@@ -18,31 +19,31 @@ using PipelinePointer = std::shared_ptr<const Pipeline>;
 class PipelinePredictor final : public Predictor {
  public:
   PipelinePredictor(Backend& backend, PipelinePointer pipeline)
-      : pipeline_(std::move(pipeline)), backend_(pipeline_->svm ? backend : cpu_backend()) {}
+      : pipeline_(std::move(pipeline)),
+        backend_(pipeline_->svm ? backend : cpu_backend()),
+        workers_(backend_, [this] {
+          auto worker = std::make_unique<Worker>();
+          if (const std::optional<SupportVectors>& svm = pipeline_->svm) worker->svm.emplace(backend_, *svm);
+          return worker;
+        }) {}
 
   std::string method() const override { return pipeline_->svm ? "kernel products" : "trees on the CPU"; }
 
   void score_into(WindowSpan windows, std::span<float> scores, std::span<float> /*confidences*/) override {
     const std::size_t chunk = RbfKernel::chunk_rows(backend_);
-    scorers_.resize(std::max<std::size_t>(scorers_.size(), backend_.workers()));
-    backend_.for_each((windows.count + chunk - 1) / chunk, [&](std::size_t item, int worker) {
-      const std::size_t count = std::min(chunk, windows.count - item * chunk);
-      score_chunk(windows.slice(item * chunk, count), scores.subspan(item * chunk, count), worker);
+    workers_.share_out(windows.count, chunk, [&](std::size_t first, std::size_t count, Worker& mine) {
+      score_chunk(windows.slice(first, count), scores.subspan(first, count), mine);
     });
   }
 
  private:
-  // Empty without an SVM.
-  std::vector<float> svm_decisions(const FeatureTable& features, int worker) {
-    const std::optional<SupportVectors>& svm = pipeline_->svm;
-    if (!svm) return {};
-    if (!scorers_[worker]) scorers_[worker] = std::make_unique<SvmScorer>(backend_, *svm);
-    return scorers_[worker]->decisions(features);
-  }
+  struct Worker {
+    std::optional<SvmScorer> svm;
+  };
 
-  void score_chunk(WindowSpan windows, std::span<float> scores, int worker) {
+  void score_chunk(WindowSpan windows, std::span<float> scores, Worker& mine) const {
     const FeatureTable features = pipeline_->features.apply(windows);
-    const std::vector<float> svm = svm_decisions(features, worker);
+    const std::vector<float> svm = mine.svm ? mine.svm->decisions(features) : std::vector<float>();
     std::vector<float> votes;
     for (std::size_t i = 0; i < windows.count; ++i) {
       votes.clear();
@@ -57,7 +58,7 @@ class PipelinePredictor final : public Predictor {
 
   PipelinePointer pipeline_;
   Backend& backend_;
-  std::vector<std::unique_ptr<SvmScorer>> scorers_;  // Made on first use: small jobs need only one.
+  Workers<Worker> workers_;
 };
 
 std::string classifier_of(const Pipeline& pipeline) {

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "engine/chunks.hpp"
+
 namespace sixma {
 namespace {
 
@@ -31,7 +33,7 @@ RbfKernel::RbfKernel(Backend& backend, const FeatureTable& vectors, double gamma
     : backend_(backend),
       gamma_(gamma),
       width_(static_cast<int>(vectors.columns)),
-      columns_(static_cast<int>((vectors.rows + kColumnMultiple - 1) / kColumnMultiple * kColumnMultiple)),
+      columns_(static_cast<int>(round_up(vectors.rows, kColumnMultiple))),
       rows_(backend, chunk_rows(backend) * (vectors.columns + 1)),
       values_(backend, chunk_rows(backend), columns_) {
   FeatureTable weights{vectors.columns + 1, static_cast<std::size_t>(columns_)};

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/parallel.hpp"
+#include "engine/chunks.hpp"
 #include "model/leaks/kmers.hpp"
 
 namespace sixma {
@@ -30,13 +30,13 @@ struct BucketedKmers {
 
 BucketedKmers bucket_kmers(const Windows& windows) {
   const std::size_t count = windows.size();
-  std::vector<std::array<std::size_t, kBuckets>> cursors((count + kChunkWindows - 1) / kChunkWindows);
+  std::vector<std::array<std::size_t, kBuckets>> cursors(divide_up(count, kChunkWindows));
   const auto for_each_occurrence = [&](auto visit) {
-    parallel_for(cursors.size(), [&](std::size_t chunk, int) {
-      for (std::size_t row = chunk * kChunkWindows; row < std::min(count, (chunk + 1) * kChunkWindows); ++row)
+    parallel_chunks(count, kChunkWindows, [&](std::size_t first, std::size_t end) {
+      auto& own = cursors[first / kChunkWindows];
+      for (std::size_t row = first; row < end; ++row)
         for_each_kmer(windows[row], windows.length(), [&](int, std::uint64_t key) {
-          visit(cursors[chunk][key >> 32],
-                Occurrence{static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(row)});
+          visit(own[key >> 32], Occurrence{static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(row)});
         });
     });
   };

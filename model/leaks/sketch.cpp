@@ -6,7 +6,7 @@
 #include <iterator>
 #include <stdexcept>
 
-#include "engine/parallel.hpp"
+#include "engine/chunks.hpp"
 #include "model/leaks/kmers.hpp"
 
 namespace sixma {
@@ -98,9 +98,8 @@ std::vector<std::uint8_t> Sketch::seen(const Windows& windows) const {
   std::vector<bool> possible(kKeyLimit >> dropped_bits);
   for (const std::uint64_t key : keys_) possible[key >> dropped_bits] = true;
 
-  parallel_for((found.size() + kChunkWindows - 1) / kChunkWindows, [&](std::size_t chunk, int) {
-    const std::size_t end = std::min(found.size(), (chunk + 1) * kChunkWindows);
-    for (std::size_t row = chunk * kChunkWindows; row < end; ++row)
+  parallel_chunks(found.size(), kChunkWindows, [&](std::size_t first, std::size_t end) {
+    for (std::size_t row = first; row < end; ++row)
       for_each_kmer(windows[row], windows.length(), [&](int, std::uint64_t key) {
         if (!found[row] && possible[key >> dropped_bits]) found[row] = std::ranges::binary_search(keys_, key);
       });
