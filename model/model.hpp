@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -29,9 +28,6 @@ struct Compute {
   Ranks& ranks = one_rank();
   Checkpoint* checkpoint = nullptr;
 };
-
-// The size of a job that cannot be known beforehand, such as a pipe's.
-inline constexpr std::size_t kManyWindows = std::numeric_limits<std::size_t>::max();
 
 // What a Learner fitted. It is immutable and belongs to no device.
 class Model {

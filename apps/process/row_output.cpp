@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "model/model.hpp"
+#include "model/predictor.hpp"
 
 namespace sixma {
 

@@ -5,7 +5,6 @@
 
 #include "apps/web/limits.hpp"
 #include "engine/parallel.hpp"
-#include "model/cnn/cnn_predictor.hpp"
 #include "model/scan/threshold.hpp"
 #include "model/usage_error.hpp"
 
@@ -65,10 +64,8 @@ ServedModel::ServedModel(std::string name, const StoredModel& stored, const Comp
 }
 
 std::unique_ptr<Predictor> ServedModel::predictor(std::size_t job_windows) {
-  const std::size_t large =
-      worth_tables(compute_.backend, for_small_jobs_->method().find("fused") != std::string::npos);
   // A scorer that was asked for by name serves every size.
-  if (job_windows < large || compute_.scorer != Scorer::kAuto)
+  if (job_windows < for_small_jobs_->tables_pay_from() || compute_.scorer != Scorer::kAuto)
     return std::make_unique<TurnTaker>(*for_small_jobs_, queue_);
   run_on(queue_, [this] {
     if (!for_large_jobs_) for_large_jobs_ = model_->predictor(compute_, kManyWindows);

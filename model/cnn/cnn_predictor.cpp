@@ -35,6 +35,8 @@ class CnnPredictor final : public Predictor {
   std::string method() const override {
     return looked_up_ != 0 ? "tables" : paths_.fused ? "fused" : "layers";
   }
+  bool uses_tables() const override { return looked_up_ != 0; }
+  std::size_t tables_pay_from() const override { return worth_tables(backend_, paths_.fused != nullptr); }
   std::vector<std::string> confidence_names() const override { return names_; }
 
   void score_into(WindowSpan windows, std::span<float> scores, std::span<float> confidences) override {

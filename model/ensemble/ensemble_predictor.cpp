@@ -16,13 +16,12 @@ void add_share(float& mean, float weight, float value) { mean = std::min(1.0F, m
 
 EnsemblePredictor::EnsemblePredictor(std::span<const Member> members, const Compute& compute,
                                      std::size_t job_windows) {
-  int with_tables = 0;
   for (const Member& member : members) {
     // Under Scorer::kAuto, a small job gets no tables.
-    const bool has_room = compute.backend.traits().is_gpu || with_tables < kMostTablesOnHost;
+    const bool has_room = compute.backend.traits().is_gpu || with_tables_ < kMostTablesOnHost;
     Part part{member.model->predictor(compute, has_room ? job_windows : 0),
               static_cast<float>(member.weight)};
-    if (part.predictor->method() == "tables") ++with_tables;
+    if (part.predictor->uses_tables()) ++with_tables_;
     for (const std::string& name : part.predictor->confidence_names()) {
       const std::size_t column = std::ranges::find(names_, name) - names_.begin();
       if (column == names_.size()) names_.push_back(name);
@@ -40,6 +39,12 @@ std::string EnsemblePredictor::method() const {
     if (const std::string own = part.predictor->method(); methods.find(own) == std::string::npos)
       methods += (methods.empty() ? "" : " and ") + own;
   return methods;
+}
+
+std::size_t EnsemblePredictor::tables_pay_from() const {
+  std::size_t least = kManyWindows;
+  for (const Part& part : parts_) least = std::min(least, part.predictor->tables_pay_from());
+  return least;
 }
 
 void EnsemblePredictor::score_into(WindowSpan windows, std::span<float> scores,

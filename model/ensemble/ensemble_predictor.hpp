@@ -13,6 +13,8 @@ class EnsemblePredictor final : public Predictor {
   EnsemblePredictor(std::span<const Member> members, const Compute& compute, std::size_t job_windows);
 
   std::string method() const override;
+  bool uses_tables() const override { return with_tables_ > 0; }
+  std::size_t tables_pay_from() const override;
   std::vector<std::string> confidence_names() const override { return names_; }
   void score_into(WindowSpan windows, std::span<float> scores, std::span<float> confidences) override;
   void scan(const PackedStretch& stretch, float threshold, std::vector<SiteCall>& calls) override;
@@ -25,6 +27,7 @@ class EnsemblePredictor final : public Predictor {
   };
 
   std::vector<Part> parts_;
+  int with_tables_ = 0;
   std::vector<std::string> names_;
   std::vector<float> column_weights_;  // Of the members that have each confidence.
   std::vector<float> part_scores_;

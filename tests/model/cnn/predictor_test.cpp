@@ -94,7 +94,9 @@ TEST_CASE("auto builds tables only for a job that repays them, and a window that
   const Compute compute{cpu_backend(), silent};
   const Probe short_window({{11, 'A'}, {BranchKind::kMonomer}});
   CHECK(short_window.model().predictor(compute, 1000)->method() == "layers");
-  CHECK(short_window.model().predictor(compute, kManyWindows)->method() == "tables");
+  const std::size_t large = short_window.model().predictor(compute, 1)->tables_pay_from();
+  CHECK_FALSE(short_window.model().predictor(compute, large - 1)->uses_tables());
+  CHECK(short_window.model().predictor(compute, large)->uses_tables());
   CHECK(Probe(CnnDesign{{65, 'A'}}).model().predictor(compute, kManyWindows)->method() == "layers");
 }
 

@@ -34,7 +34,8 @@ Dataset easy_data() {
 struct TableUser final : Model {
   struct Path final : Predictor {
     explicit Path(bool large) : tables(large) {}
-    std::string method() const override { return tables ? "tables" : "layers"; }
+    std::string method() const override { return "test"; }
+    bool uses_tables() const override { return tables; }
     void score_into(WindowSpan /*windows*/, std::span<float> scores,
                     std::span<float> /*confidences*/) override {
       std::ranges::fill(scores, tables ? 1.0F : 0.0F);
