@@ -11,6 +11,7 @@
 #include "model/classical/markov.hpp"
 #include "model/classical/pipeline_learner.hpp"
 #include "model/classical/pipeline_model.hpp"
+#include "model/cnn/cnn_learner.hpp"
 #include "model/cnn/cnn_model.hpp"
 #include "model/dataset/sampling.hpp"
 #include "model/ensemble/ensemble.hpp"

@@ -6,7 +6,7 @@
 #include "data/io/fields.hpp"
 #include "data/io/text.hpp"
 #include "model/model_file.hpp"
-#include "model/scan/scan.hpp"
+#include "model/scan/variant_table.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {

@@ -4,6 +4,7 @@
 
 #include "engine/random.hpp"
 #include "model/attention/attention_predictor.hpp"
+#include "model/cnn/cnn_learner.hpp"
 #include "model/cnn/cnn_model.hpp"
 #include "model/training/neural_learner.hpp"
 #include "model/usage_error.hpp"

@@ -29,7 +29,7 @@ class AttentionNetwork final : public Network {
   const float* attention() const { return reader_.weights(); }
 
  private:
-  FeatureLearner features_;
+  Branches features_;
   AttendedBiLstm reader_;
   Linear query_;
   Linear output_;

@@ -7,7 +7,6 @@
 #include <array>
 
 #include "data/io/text.hpp"
-#include "model/classical/crop.hpp"
 #include "model/classical/descriptors.hpp"
 #include "model/classical/support_vectors.hpp"
 #include "model/usage_error.hpp"
@@ -42,46 +41,12 @@ Gamma default_gamma(const ClassicalOptions& options, const PipelineRecipe& recip
   return recipe.select_before || recipe.select_after ? 1.0 / 8 : 1.0 / 32;
 }
 
-void refuse(bool given, const char* option, const std::string& setting) {
-  if (given) throw UsageError(fmt::format("{} does not apply to {}", option, setting));
-}
-
 }  // namespace
-
-void ClassicalOptions::check(const std::string& architecture) const {
-  const std::string chosen = "--arch " + architecture;
-  const auto refuse_svm_settings = [&](const std::string& setting) {
-    refuse(cost.has_value(), "--cost", setting);
-    refuse(gamma.has_value(), "--gamma", setting);
-  };
-  if (architecture != "ricepred") {
-    refuse(!descriptors.empty(), "--descriptors", chosen);
-    refuse(select.has_value(), "--select", chosen);
-    refuse(selector.has_value(), "--selector", chosen);
-    refuse(scale.has_value(), "--scale", chosen);
-    refuse(classifier.has_value(), "--classifier", chosen);
-  }
-  refuse(crop && !is_classical(architecture), "--crop", chosen);
-  if (!is_classical(architecture) || architecture == "markov" || classifier == "xgboost" ||
-      classifier == "gbdt") {
-    const std::string without_svm = classifier ? "--classifier " + *classifier : chosen;
-    refuse_svm_settings(without_svm);
-    refuse(grid, "--grid", without_svm);
-  }
-  if (grid) refuse_svm_settings("--grid, which chooses it");
-  if (select && selector && (select == "none") != (selector == "none"))
-    throw UsageError(fmt::format("--select {} contradicts --selector {}", *select, *selector));
-  if (cost && !is_svm_setting(*cost))
-    throw UsageError(fmt::format("--cost must be above 0 and at most {}", kLargestSvmSetting));
-  if (gamma) parse_gamma(*gamma);
-}
-
-int ClassicalOptions::crop_for(const std::string& architecture, int window_length) const {
-  return checked_crop(crop.value_or(architecture == "i6ma-pred" ? 0 : 2), window_length);
-}
 
 PipelineRecipe make_recipe(const ClassicalOptions& options, const std::string& architecture,
                            int window_length) {
+  if (options.cost && !is_svm_setting(*options.cost))
+    throw UsageError(fmt::format("--cost must be above 0 and at most {}", kLargestSvmSetting));
   const bool ricepred = architecture == "ricepred";
   const std::string select =
       options.select.value_or(ricepred && options.selector != "none" ? "before" : "none");

@@ -4,9 +4,7 @@
 
 #include "kernels/coordinator.hpp"
 #include "model/cnn/cnn_design.hpp"
-#include "model/learner.hpp"
 #include "model/training/neural_model.hpp"
-#include "model/training/training_options.hpp"
 
 namespace sixma {
 
@@ -40,13 +38,5 @@ class CnnModel final : public NeuralModel {
   ParameterTable table_;
   CnnLayout layout_;
 };
-
-// The design that the options ask for, as changes to `base`.
-CnnDesign chosen_design(CnnDesign base, const NetworkOptions& options);
-// Throws if the options would change the design of the model of --init.
-void require_same_design(const CnnDesign& design, const NetworkOptions& options);
-
-std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const Dataset& data,
-                                          const Compute& compute);
 
 }  // namespace sixma

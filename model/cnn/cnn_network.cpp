@@ -2,7 +2,7 @@
 
 namespace sixma {
 
-FeatureLearner::FeatureLearner(const LayerSetup& setup, const std::vector<BranchLayout>& layouts)
+Branches::Branches(const LayerSetup& setup, const std::vector<BranchLayout>& layouts)
     : backend_(setup.backend),
       between_(setup, layouts),
       logits_(backend_, setup.capacity, 1),
@@ -11,11 +11,11 @@ FeatureLearner::FeatureLearner(const LayerSetup& setup, const std::vector<Branch
     branches_.emplace_back(setup, layout, static_cast<int>(branches_.size()));
 }
 
-void FeatureLearner::load(const float* parameters) {
+void Branches::load(const float* parameters) {
   for (Branch& branch : branches_) branch.load(parameters);
 }
 
-Matrix FeatureLearner::forward(const Batch& batch) {
+Matrix Branches::forward(const Batch& batch) {
   const Matrix confidences = confidences_.top(batch.count);
   for (int b = 0; b < confidences.columns; ++b) {
     branches_[b].forward(batch, logits_.data());
@@ -25,7 +25,7 @@ Matrix FeatureLearner::forward(const Batch& batch) {
 }
 
 // Last branch first: its activations are still in the cache.
-void FeatureLearner::backward(Matrix dconfidences, float* gradients) {
+void Branches::backward(Matrix dconfidences, float* gradients) {
   const int count = dconfidences.rows;
   for (int b = dconfidences.columns - 1; b >= 0; --b) {
     backend_.sigmoid_backward(confidences_.top(count).column_range(b, 1), dconfidences.column_range(b, 1),

@@ -6,10 +6,10 @@
 
 namespace sixma {
 
-// The paper's name for all that precedes the coordinator: windows to one confidence for each branch.
-class FeatureLearner {
+// All that precedes the coordinator, the paper's "feature learner": windows to a confidence for each branch.
+class Branches {
  public:
-  FeatureLearner(const LayerSetup& setup, const std::vector<BranchLayout>& layouts);
+  Branches(const LayerSetup& setup, const std::vector<BranchLayout>& layouts);
 
   void load(const float* parameters);
   // [sample][branch]
@@ -33,7 +33,7 @@ class CnnNetwork final : public Network {
   void backward(int count, const float* dlogits, float* gradients) override;
 
  private:
-  FeatureLearner features_;
+  Branches features_;
   Linear coordinator_;
   DeviceMatrix dconfidences_;
 };

@@ -4,9 +4,7 @@
 
 #include "data/genome/site_writer.hpp"
 #include "data/genome/stretch_reader.hpp"
-#include "data/io/output_file.hpp"
 #include "model/model.hpp"
-#include "model/scan/variant_sites.hpp"
 
 namespace sixma {
 
@@ -14,9 +12,5 @@ namespace sixma {
 // genome and scores its turn of the stretches; rank 0 alone has an `output` and gets the number.
 std::uint64_t scan_genome(StretchReader& genome, Predictor& predictor, float threshold, SiteWriter* output,
                           const Compute& compute);
-
-// Writes the table of sites and their scores on both alleles, with its header.
-void scan_variants(VariantSiteReader& sites, Predictor& predictor, OutputFile& output, char separator,
-                   Progress& progress);
 
 }  // namespace sixma

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "engine/layers/encoder.hpp"
+#include "model/cnn/cnn_learner.hpp"
 #include "model/cnn/probe.hpp"
 #include "model/cnn/self_test.hpp"
 #include "model/dataset/splits.hpp"
