@@ -12,12 +12,12 @@
 namespace sixma {
 namespace {
 
-std::shared_ptr<const AttentionModel> starting_model(const NetworkOptions& options, const Dataset& data) {
-  if (!options.init) return AttentionModel::untrained(chosen_design({data.shape}, options), {}, data.size());
+std::shared_ptr<const AttentionModel> starting_model(const NetworkOptions& options, WindowShape shape) {
+  if (!options.init) return std::make_shared<AttentionModel>(chosen_design({shape}, options));
   auto start = std::dynamic_pointer_cast<const AttentionModel>(options.init);
   if (const auto* cnn = dynamic_cast<const CnnModel*>(options.init.get())) {
     const std::span branches = std::span(cnn->weights().values).first(cnn->layout().coordinator.weights);
-    start = AttentionModel::untrained(cnn->design(), branches, data.size());
+    start = std::make_shared<AttentionModel>(cnn->design(), Weights{{branches.begin(), branches.end()}});
   }
   if (!start) {
     throw UsageError(fmt::format("--init needs a cnn or attention model, and this one is {}",
@@ -30,7 +30,9 @@ std::shared_ptr<const AttentionModel> starting_model(const NetworkOptions& optio
 class AttentionLearner final : public Learner {
  public:
   AttentionLearner(const NetworkOptions& options, const Dataset& data, const Compute& compute)
-      : data_(data), compute_(compute), learner_(starting_model(options, data), options, data, compute) {}
+      : data_(data),
+        compute_(compute),
+        learner_(starting_model(options, data.shape), options, data, compute) {}
 
   Fitted fit(Rows rows, std::uint64_t seed, const Job& job) const override {
     Fitted fitted = learner_.fit(rows, seed, job);

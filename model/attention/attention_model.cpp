@@ -12,7 +12,6 @@ namespace sixma {
 namespace {
 
 constexpr std::size_t kHidden = 128;
-constexpr std::size_t kLargeSet = 100'000;
 
 // Returns where the parameters start. They lie as BiLstmShape says.
 std::size_t add_bilstm(ParameterTable& table) {
@@ -35,15 +34,6 @@ AttentionModel::AttentionModel(CnnDesign design, Weights weights, std::optional<
   layout_.lstm = {design_.shape.length, kHidden};
   layout_.lstm_offset = add_bilstm(table_);
   layout_.output = table_.add_linear("output", {4 * kHidden, 1});
-}
-
-std::shared_ptr<const AttentionModel> AttentionModel::untrained(CnnDesign design,
-                                                                std::span<const float> branches,
-                                                                std::size_t windows) {
-  auto model =
-      std::make_shared<AttentionModel>(std::move(design), Weights{{branches.begin(), branches.end()}});
-  model->for_large_set_ = windows >= kLargeSet;
-  return model;
 }
 
 ModelPointer AttentionModel::load(const TensorFile& file, WindowShape shape) {
@@ -79,7 +69,7 @@ std::shared_ptr<const NeuralModel> AttentionModel::with_weights(Weights weights)
 }
 
 // The query starts with a large bias, or attention would change sign with the CNN's verdict.
-std::vector<float> AttentionModel::initial_values(std::uint64_t seed) const {
+std::vector<float> AttentionModel::initial_values(std::uint64_t seed, std::size_t rows) const {
   std::vector<float> values = table_.initial_values(seed);
   Random random(derive_seed(seed, 0));
   const auto redraw = [&](std::string_view name, float reach) {
@@ -88,7 +78,7 @@ std::vector<float> AttentionModel::initial_values(std::uint64_t seed) const {
       value = random.uniform(-reach, reach);
   };
   redraw("query.weight", 0.5F);
-  if (for_large_set_) {
+  if (rows >= kLargeSet) {
     // Attention stays even through a long training unless the bases move the states strongly from the start.
     redraw("query.bias", 2);
     redraw("lstm.forward.input", 1);
@@ -106,16 +96,12 @@ std::vector<float> AttentionModel::initial_values(std::uint64_t seed) const {
 
 // Long training sharpens attention until it collapses, so large sets get few epochs.
 Recipe AttentionModel::default_recipe(std::size_t rows, bool fine_tuning) const {
-  const bool small = rows < 5'000;
   const bool large = rows >= kLargeSet;
   const bool all_trained = fine_tuning && weights().values.size() == table_.size();
   const double fresh_rate = large ? 5e-3 : 3e-3;
-  const double tuning_rate = small ? 1e-4 : 1e-3;
   return {.epochs = large ? 2 : 10,
-          .batch = small   ? 32
-                   : large ? 256
-                           : 64,
-          .learning_rate = all_trained ? tuning_rate : fresh_rate,
+          .batch = default_batch(rows),
+          .learning_rate = all_trained ? fine_tuning_rate(rows) : fresh_rate,
           .dropout = 0.25};
 }
 

@@ -14,10 +14,8 @@ namespace sixma {
 // attention collapses.
 class AttentionModel final : public NeuralModel {
  public:
+  // To be trained, it may have no weights, or just a CNN's for its branches.
   explicit AttentionModel(CnnDesign design, Weights weights = {}, std::optional<Focus> focus = {});
-  // To be trained on a data set of so many windows. `branches` is empty, or a CNN's weights for them.
-  static std::shared_ptr<const AttentionModel> untrained(CnnDesign design, std::span<const float> branches,
-                                                         std::size_t windows);
   static ModelPointer load(const TensorFile& file, WindowShape shape);
 
   const CnnDesign& design() const { return design_; }
@@ -33,7 +31,7 @@ class AttentionModel final : public NeuralModel {
   std::unique_ptr<Predictor> predictor(const Compute& compute, std::size_t job_windows) const override;
 
   std::shared_ptr<const NeuralModel> with_weights(Weights weights) const override;
-  std::vector<float> initial_values(std::uint64_t seed) const override;
+  std::vector<float> initial_values(std::uint64_t seed, std::size_t rows) const override;
   std::size_t output_bias() const override { return layout_.output.bias; }
   Recipe default_recipe(std::size_t rows, bool fine_tuning) const override;
   std::unique_ptr<Trainer> trainer(const Compute& compute, const TrainerSetup& setup) const override;
@@ -41,7 +39,6 @@ class AttentionModel final : public NeuralModel {
  private:
   CnnDesign design_;
   std::optional<Focus> focus_;
-  bool for_large_set_ = false;  // It only changes the initial values.
   ParameterTable table_;
   AttentionLayout layout_;
 };

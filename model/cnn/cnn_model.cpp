@@ -63,7 +63,7 @@ std::shared_ptr<const NeuralModel> CnnModel::with_weights(Weights weights) const
 }
 
 // The coordinator starts as a vote that spans logits -4 to 4, so every branch learns to mean "a site".
-std::vector<float> CnnModel::initial_values(std::uint64_t seed) const {
+std::vector<float> CnnModel::initial_values(std::uint64_t seed, std::size_t /*rows*/) const {
   constexpr float kReach = 4;
   std::vector<float> values = table_.initial_values(seed);
   std::fill_n(&values[layout_.coordinator.weights], design_.branches.size(),
@@ -73,11 +73,10 @@ std::vector<float> CnnModel::initial_values(std::uint64_t seed) const {
 }
 
 Recipe CnnModel::default_recipe(std::size_t rows, bool fine_tuning) const {
-  const bool small = rows < 5'000;
-  const int batch = small ? 32 : rows < 100'000 ? 64 : 256;
-  if (fine_tuning)
-    return {.epochs = 10, .batch = batch, .learning_rate = small ? 1e-4 : 1e-3, .dropout = 0.25};
-  return {.epochs = 20, .batch = batch, .learning_rate = 2e-3, .dropout = 0.25};
+  return {.epochs = fine_tuning ? 10 : 20,
+          .batch = default_batch(rows),
+          .learning_rate = fine_tuning ? fine_tuning_rate(rows) : 2e-3,
+          .dropout = 0.25};
 }
 
 std::unique_ptr<Trainer> CnnModel::trainer(const Compute& compute, const TrainerSetup& setup) const {

@@ -28,7 +28,7 @@ class CnnModel final : public NeuralModel {
   std::unique_ptr<Predictor> predictor(const Compute& compute, std::size_t job_windows) const override;
 
   std::shared_ptr<const NeuralModel> with_weights(Weights weights) const override;
-  std::vector<float> initial_values(std::uint64_t seed) const override;
+  std::vector<float> initial_values(std::uint64_t seed, std::size_t rows = 0) const override;
   std::size_t output_bias() const override { return layout_.coordinator.bias; }
   Recipe default_recipe(std::size_t rows, bool fine_tuning) const override;
   std::unique_ptr<Trainer> trainer(const Compute& compute, const TrainerSetup& setup) const override;

@@ -47,7 +47,7 @@ Fitted NeuralLearner::fit(Rows rows, std::uint64_t seed, const Job& job) const {
   const std::vector<std::uint8_t> labels = select_rows(data_.labels, rows);
   require_both_classes(labels);
   const Recipe recipe = resolve(rows.size());
-  Weights weights{start_->initial_values(weights_seed(seed)), start_->weights().prior_log_odds};
+  Weights weights{start_->initial_values(weights_seed(seed), rows.size()), start_->weights().prior_log_odds};
   std::ranges::copy(start_->weights().values, weights.values.begin());
   const auto assume = [&](float log_odds) {
     weights.values[start_->output_bias()] += log_odds - std::exchange(weights.prior_log_odds, log_odds);

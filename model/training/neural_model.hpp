@@ -19,6 +19,13 @@ struct Recipe {
   double dropout = 0;
 };
 
+// Defaults change at these numbers of training rows.
+inline constexpr std::size_t kMediumSet = 5'000;
+inline constexpr std::size_t kLargeSet = 100'000;
+
+constexpr int default_batch(std::size_t rows) { return rows < kMediumSet ? 32 : rows < kLargeSet ? 64 : 256; }
+constexpr double fine_tuning_rate(std::size_t rows) { return rows < kMediumSet ? 1e-4 : 1e-3; }
+
 struct Weights {
   std::vector<float> values;  // The flat parameter buffer.
   float prior_log_odds = 0;   // ln(positives / negatives) of the data that the scores assume.
@@ -39,7 +46,8 @@ class NeuralModel : public Model {
 
   // The same design with other weights.
   virtual std::shared_ptr<const NeuralModel> with_weights(Weights weights) const = 0;
-  virtual std::vector<float> initial_values(std::uint64_t seed) const = 0;
+  // For a training on this many rows.
+  virtual std::vector<float> initial_values(std::uint64_t seed, std::size_t rows) const = 0;
   // Where the last unit's bias is among the parameters.
   virtual std::size_t output_bias() const = 0;
   virtual Recipe default_recipe(std::size_t rows, bool fine_tuning) const = 0;

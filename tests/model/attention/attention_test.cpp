@@ -18,7 +18,7 @@ struct Warnings final : Progress {
 
 AttentionModel untrained(WindowShape shape) {
   const AttentionModel blank({shape});
-  return AttentionModel({shape}, {blank.initial_values(1)});
+  return AttentionModel({shape}, {blank.initial_values(1, 0)});
 }
 
 std::span<float> array_of(const AttentionModel& model, std::vector<float>& values, std::string_view name) {
@@ -113,6 +113,21 @@ TEST_CASE("--init takes a CNN's branches, and each seed starts its own BiLSTM") 
         1e-8);
   CHECK(largest_difference(first, values(2)) > 0.1);
   CHECK(first == values(1));
+}
+
+TEST_CASE("the start suits the rows of the fit, as the recipe does, and not the whole data set") {
+  const auto fitted = [](std::size_t windows) {
+    const Dataset data = planted_data(windows, 1, {11, 'A'});
+    Progress silent;
+    const auto learner =
+        make_learner({"attention", {.epochs = 1, .branches = {"monomer"}}}, data, {cpu_backend(), silent});
+    return store_model(*learner->fit(all_rows(16), 1, silent).model).serialize();
+  };
+  CHECK((fitted(kLargeSet) == fitted(16)));
+
+  const AttentionModel blank(CnnDesign{{11, 'A'}});
+  CHECK((blank.initial_values(1, kLargeSet - 1) == blank.initial_values(1, 16)));
+  CHECK((blank.initial_values(1, kLargeSet) != blank.initial_values(1, 16)));
 }
 
 TEST_CASE("attention has collapsed if it sits on one position, or on lone bases") {

@@ -103,7 +103,7 @@ TEST_CASE("a motif's evidence, worked by hand") {
   add(1, 0, "gtcgcaccccc");
   add(17, 0, "cccccaccccc");
   Progress silent;
-  const AttentionModel model({data.shape}, {AttentionModel({data.shape}).initial_values(1)});
+  const AttentionModel model({data.shape}, {AttentionModel({data.shape}).initial_values(1, 0)});
   AttentionReader reader(model, {cpu_backend(), silent});
   AttentionSurvey survey(data, 4, reader, silent);
   survey.active = active;
