@@ -12,6 +12,7 @@
 #include "model/classical/pipeline_model.hpp"
 #include "model/classical/svm_training.hpp"
 #include "model/dataset/rows.hpp"
+#include "model/leaks/overlaps.hpp"
 
 namespace sixma {
 namespace {
@@ -40,7 +41,11 @@ class PipelineLearner final : public Learner {
       forest.shift(-prior_log_odds(labels));
       return forest;
     };
-    if (includes(recipe_.classifier, "svm")) pipeline.svm = fit_svm(features, labels, recipe_.svm, seed);
+    if (includes(recipe_.classifier, "svm")) {
+      const SvmSettings settings =
+          recipe_.grid ? search_grid(features, labels, Overlaps(windows).groups(), seed) : recipe_.svm;
+      pipeline.svm = fit_svm(features, labels, settings);
+    }
     if (includes(recipe_.classifier, "xgboost")) pipeline.xgboost = balanced(fit_xgboost(features, labels));
     if (includes(recipe_.classifier, "gbdt")) pipeline.gbdt = balanced(fit_gbdt(features, labels));
     job.progress.advance(0.5, "classifier fitted");
@@ -65,12 +70,11 @@ class PipelineLearner final : public Learner {
   void check_svm_size(std::size_t rows, Progress& progress) const {
     constexpr const char* kWayOut =
         "Use --arch ricepred --classifier xgboost or --arch cnn, whose time grows in proportion to the data";
-    if (recipe_.svm.grid && rows > kMostPrecomputedRows)
-      throw std::runtime_error(
-          fmt::format("--grid fits 605 SVMs, so it takes at most {} training windows, not {}. Search on a "
-                      "sample of the data, "
-                      "read C and gamma from `sixma info MODEL`, and give them as --cost and --gamma",
-                      with_commas(kMostPrecomputedRows), with_commas(rows)));
+    if (recipe_.grid && rows > kMostPrecomputedRows)
+      throw std::runtime_error(fmt::format(
+          "--grid fits 605 SVMs, so it takes at most {} training windows, not {}. Search on a "
+          "sample of the data, read C and gamma from `sixma info MODEL`, and give them as --cost and --gamma",
+          with_commas(kMostPrecomputedRows), with_commas(rows)));
     if (rows > kMostSvmRows)
       throw std::runtime_error(fmt::format("an SVM on {} windows is too slow to train; the limit is {}. {}",
                                            with_commas(rows), with_commas(kMostSvmRows), kWayOut));

@@ -62,8 +62,8 @@ PipelineRecipe make_recipe(const ClassicalOptions& options, const std::string& a
     recipe.descriptors.assign(kPublishedDescriptors.begin(), kPublishedDescriptors.end());
   recipe.svm = {
       .cost = options.cost.value_or(1),
-      .gamma = options.gamma ? parse_gamma(*options.gamma) : default_gamma(options, recipe, window_length),
-      .grid = options.grid};
+      .gamma = options.gamma ? parse_gamma(*options.gamma) : default_gamma(options, recipe, window_length)};
+  recipe.grid = options.grid;
   return recipe;
 }
 
@@ -78,7 +78,7 @@ std::string recipe_options(const PipelineRecipe& recipe, const std::string& arch
     text += fmt::format(" --scale {} --classifier {}", recipe.scale ? "min-max" : "none", recipe.classifier);
   }
   if (!includes(recipe.classifier, "svm")) return text;
-  if (recipe.svm.grid) return text + " --grid";
+  if (recipe.grid) return text + " --grid";
   return fmt::format("{} --cost {} --gamma {}", text, recipe.svm.cost, gamma_word(recipe.svm.gamma));
 }
 

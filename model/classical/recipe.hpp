@@ -16,7 +16,6 @@ using Gamma = std::variant<double, GammaRule>;
 struct SvmSettings {
   double cost = 1;
   Gamma gamma = GammaRule::kVariance;
-  bool grid = false;  // Chooses both by cross-validation instead.
 };
 
 // For ricepred and i6ma-pred, which are one pipeline with different defaults.
@@ -29,6 +28,7 @@ struct PipelineRecipe {
   bool scale = false;
   std::string classifier;
   SvmSettings svm{};
+  bool grid = false;  // Chooses `svm` by cross-validation instead.
 };
 
 // Whether a value of --classifier needs `member` fitted.

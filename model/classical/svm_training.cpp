@@ -143,14 +143,31 @@ double recall_sum(const SvmRows& all, LabelSpan labels, const Solution& solution
   return right[0] / total[0] + right[1] / total[1];
 }
 
-// The pair with the best balanced accuracy over folds of these rows; of equals, the smoothest.
-SvmSettings search_grid(const FeatureTable& features, LabelSpan labels, std::uint64_t seed) {
-  const auto positives = static_cast<std::size_t>(std::ranges::count(labels, 1));
-  if (std::min(positives, labels.size() - positives) < kGridFolds)
-    throw std::runtime_error(
-        "--grid needs 5 training windows of each class; give --cost and --gamma instead");
+std::vector<std::uint32_t> deal_grid_folds(std::span<const std::uint32_t> groups, LabelSpan labels,
+                                           std::uint64_t seed) {
   const std::vector<double> shares(kGridFolds, 1.0 / kGridFolds);
-  const std::vector<std::uint32_t> folds = deal_groups(all_rows(labels.size()), labels, shares, seed);
+  std::vector<std::uint32_t> folds = deal_groups(groups, labels, shares, seed);
+  std::array<bool, 2 * kGridFolds> has_class{};
+  for (std::size_t row = 0; row < labels.size(); ++row) has_class[2 * folds[row] + labels[row]] = true;
+  if (std::ranges::count(has_class, false) > 0)
+    throw std::runtime_error(
+        "--grid needs both classes in each of its 5 folds, and the training windows that share no 20-mer are "
+        "too few for that; give --cost and --gamma instead");
+  return folds;
+}
+
+double gamma_for(const FeatureTable& features, const Gamma& gamma) {
+  if (const double* value = std::get_if<double>(&gamma)) return *value;
+  if (gamma == Gamma(GammaRule::kAuto)) return 1.0 / features.columns;
+  const double variance = squared_norm(centred(features).values) / features.rows;
+  return variance > 1 / kLargestSvmSetting ? 1 / variance : kLargestSvmSetting;
+}
+
+}  // namespace
+
+SvmSettings search_grid(const FeatureTable& features, LabelSpan labels, std::span<const std::uint32_t> groups,
+                        std::uint64_t seed) {
+  const std::vector<std::uint32_t> folds = deal_grid_folds(groups, labels, seed);
   const auto value_at = [](std::size_t step) {
     return std::ldexp(1.0, kLowestPower + static_cast<int>(step));
   };
@@ -175,24 +192,13 @@ SvmSettings search_grid(const FeatureTable& features, LabelSpan labels, std::uin
   return best;
 }
 
-double gamma_for(const FeatureTable& features, const Gamma& gamma) {
-  if (const double* value = std::get_if<double>(&gamma)) return *value;
-  if (gamma == Gamma(GammaRule::kAuto)) return 1.0 / features.columns;
-  const double variance = squared_norm(centred(features).values) / features.rows;
-  return variance > 1 / kLargestSvmSetting ? 1 / variance : kLargestSvmSetting;
-}
-
-}  // namespace
-
-SupportVectors fit_svm(const FeatureTable& features, LabelSpan labels, const SvmSettings& settings,
-                       std::uint64_t seed) {
-  const SvmSettings chosen = settings.grid ? search_grid(features, labels, seed) : settings;
-  const SvmRows all(features, gamma_for(features, chosen.gamma), features.rows <= kMostPrecomputedRows);
-  const Solution solution = solve(all, labels, all_rows(features.rows), chosen.cost);
+SupportVectors fit_svm(const FeatureTable& features, LabelSpan labels, const SvmSettings& settings) {
+  const SvmRows all(features, gamma_for(features, settings.gamma), features.rows <= kMostPrecomputedRows);
+  const Solution solution = solve(all, labels, all_rows(features.rows), settings.cost);
   FeatureTable vectors{solution.rows.size(), features.columns};
   for (std::size_t i = 0; i < vectors.rows; ++i)
     std::ranges::copy(features.row(solution.rows[i]), vectors.row(i).begin());
-  return {std::move(vectors), solution.weights, solution.bias, all.gamma(), chosen.cost};
+  return {std::move(vectors), solution.weights, solution.bias, all.gamma(), settings.cost};
 }
 
 }  // namespace sixma

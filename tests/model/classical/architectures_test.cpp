@@ -86,6 +86,12 @@ TEST_CASE("the default gamma suits many more columns than the paper's") {
   CHECK(accuracy(*fit(options_of("ricepred", wide), planted(200, 12, {}, 3)), planted(200, 13)) > 0.8);
 }
 
+TEST_CASE("the grid search does not spread copies of a window over its folds") {
+  const std::vector<std::uint32_t> two_windows{0, 0, 0, 0, 0, 1, 1, 1, 1, 1};
+  CHECK_THROWS_WITH(fit(options_of("i6ma-pred", {.grid = true}), planted(2, 14), two_windows),
+                    doctest::Contains("share no 20-mer"));
+}
+
 TEST_CASE("shuffled labels give classical models chance accuracy") {
   Dataset data = planted(1200, 3);
   Random(4).shuffle(data.labels);

@@ -61,7 +61,7 @@ KERNEL_TEST("SVM decisions by matrix product match the plain sum") {
   const Points train = disc(200, 5, 1);
   const Points test = disc(30, 5, 2);
   for (const double gamma : {0.03, 1.0, 32.0}) {
-    const SupportVectors svm = fit_svm(train.features, train.labels, {.gamma = gamma}, 0);
+    const SupportVectors svm = fit_svm(train.features, train.labels, {.gamma = gamma});
     SvmScorer scorer(backend, svm);
     const std::vector<float> decisions = scorer.decisions(test.features);
     for (std::size_t i = 0; i < decisions.size(); ++i)
@@ -72,7 +72,7 @@ KERNEL_TEST("SVM decisions by matrix product match the plain sum") {
 TEST_CASE("free support vectors lie on the margin, with either kind of kernel") {
   for (const std::size_t rows : {std::size_t{300}, kMostPrecomputedRows + 1}) {
     const Points train = disc(rows, 3, 3);
-    const SupportVectors svm = fit_svm(train.features, train.labels, {.cost = 8, .gamma = 1.0}, 0);
+    const SupportVectors svm = fit_svm(train.features, train.labels, {.cost = 8, .gamma = 1.0});
     const auto positives = static_cast<double>(std::ranges::count(train.labels, 1));
     int free = 0;
     for (std::size_t i = 0; i < svm.weights.size(); ++i) {
@@ -89,19 +89,39 @@ TEST_CASE("free support vectors lie on the margin, with either kind of kernel") 
 TEST_CASE("gamma can follow the columns' number or their variance") {
   const FeatureTable features{2, 2, {0, 1, 2, 5}};
   const std::vector<std::uint8_t> labels{0, 1};
-  CHECK(fit_svm(features, labels, {.gamma = GammaRule::kAuto}, 0).gamma == 0.5);
-  CHECK(fit_svm(features, labels, {.gamma = GammaRule::kVariance}, 0).gamma == 0.2);
-  CHECK(fit_svm({2, 2}, labels, {}, 0).gamma == kLargestSvmSetting);
+  CHECK(fit_svm(features, labels, {.gamma = GammaRule::kAuto}).gamma == 0.5);
+  CHECK(fit_svm(features, labels, {.gamma = GammaRule::kVariance}).gamma == 0.2);
+  CHECK(fit_svm({2, 2}, labels, {}).gamma == kLargestSvmSetting);
 }
 
 TEST_CASE("the grid search finds a kernel that suits the data's scale") {
   const Points train = disc(100, 3, 5, 0.1F, 0.08F);
   const Points test = disc(200, 3, 6, 0.1F, 0.08F);
-  const SupportVectors fixed = fit_svm(train.features, train.labels, {.gamma = 0.125}, 0);
-  const SupportVectors tuned = fit_svm(train.features, train.labels, {.grid = true}, 0);
+  const SupportVectors fixed = fit_svm(train.features, train.labels, {.gamma = 0.125});
+  const SupportVectors tuned =
+      fit_svm(train.features, train.labels, search_grid(train.features, train.labels, all_rows(100), 0));
   CHECK(tuned.gamma >= 8);
   CHECK(accuracy(test, [&](auto x) { return plain_decision(fixed, x); }) < 0.7);
   CHECK(accuracy(test, [&](auto x) { return plain_decision(tuned, x); }) > 0.85);
+}
+
+TEST_CASE("with its copies in one fold, a wrong label does not lead the grid search to memorize") {
+  Points once = disc(60, 3, 10);
+  for (std::size_t row = 0; row < once.labels.size(); row += 8) once.labels[row] ^= 1;
+  Points thrice{{180, 3}};
+  std::vector<std::uint32_t> groups;
+  for (std::size_t row = 0; row < thrice.features.rows; ++row) {
+    groups.push_back(row % once.labels.size());
+    std::ranges::copy(once.features.row(groups.back()), thrice.features.row(row).begin());
+    thrice.labels.push_back(once.labels[groups.back()]);
+  }
+  const auto learned_by_heart = [&](const std::vector<std::uint32_t>& units) {
+    const SupportVectors svm =
+        fit_svm(thrice.features, thrice.labels, search_grid(thrice.features, thrice.labels, units, 0));
+    return accuracy(once, [&](auto x) { return plain_decision(svm, x); });
+  };
+  CHECK(learned_by_heart(all_rows(180)) == 1);
+  CHECK(learned_by_heart(groups) < 0.95);
 }
 
 TEST_CASE("both kinds of boosting learn a disc") {
