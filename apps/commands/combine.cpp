@@ -5,6 +5,7 @@
 
 #include "apps/command.hpp"
 #include "apps/options/data_arguments.hpp"
+#include "apps/options/output_name.hpp"
 #include "apps/process/console.hpp"
 #include "apps/report/model_card.hpp"
 #include "apps/version.hpp"

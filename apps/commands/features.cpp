@@ -4,24 +4,16 @@
 #include "apps/options/data_arguments.hpp"
 #include "apps/options/output_name.hpp"
 #include "apps/process/console.hpp"
-#include "apps/report/plot.hpp"
-#include "apps/report/result_files.hpp"
-#include "apps/version.hpp"
+#include "apps/report/components_page.hpp"
 #include "data/io/text.hpp"
 #include "engine/parallel.hpp"
-#include "engine/random.hpp"
 #include "model/classical/crop.hpp"
 #include "model/classical/feature_file.hpp"
-#include "model/classical/principal_components.hpp"
 #include "model/classical/transitions.hpp"
-#include "model/dataset/rows.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
 namespace {
-
-// More dots than this only hide each other.
-constexpr std::size_t kMostDots = 4000;
 
 FeatureFormat format_of(const std::string& path) {
   check_extension("-o", path, OutputKind::kFeatures);
@@ -29,45 +21,6 @@ FeatureFormat format_of(const std::string& path) {
   if (extension == ".npy") return FeatureFormat::kNumpy;
   if (extension == ".libsvm" || extension == ".svm") return FeatureFormat::kLibsvm;
   return extension == ".csv" ? FeatureFormat::kCsv : FeatureFormat::kTsv;
-}
-
-struct Sample {
-  Windows windows;
-  std::vector<std::uint8_t> labels{};  // Empty without labels.
-};
-
-Sample sample_to_plot(const FeatureRecords& records, std::uint64_t seed) {
-  std::vector<std::uint32_t> order = all_rows(records.ids.size());
-  Random(seed).shuffle(order);
-  Sample sample{Windows(records.windows.length())};
-  for (const std::uint32_t record : order) {
-    if (sample.windows.size() == kMostDots) break;
-    if (records.window_of[record] == FeatureRecords::kUnusable) continue;
-    sample.windows.append(records.windows[records.window_of[record]]);
-    if (!records.labels.empty()) sample.labels.push_back(records.labels[record]);
-  }
-  return sample;
-}
-
-Figure components_figure(const std::string& title, const Descriptor& descriptor, const Sample& sample) {
-  const auto [coordinates, shares] = principal_components(descriptor.describe(sample.windows.span()));
-  Plot plot{.title = fmt::format("{}: {} columns", title, descriptor.columns.size()),
-            .x = {fmt::format("First component, {:.1f}% of variance", 100 * shares[0])},
-            .y = {fmt::format("Second component, {:.1f}%", 100 * shares[1])}};
-  // Classes take turns in thin layers, so that neither covers the other.
-  constexpr std::size_t kLayerRows = 200;
-  const std::vector<std::string> names = sample.labels.empty()
-                                             ? std::vector<std::string>{""}
-                                             : std::vector<std::string>{"positives", "negatives"};
-  for (std::size_t row = 0; row < coordinates.rows; ++row) {
-    for (int colour = 0; row % kLayerRows == 0 && colour < std::ssize(names); ++colour)
-      plot.series.push_back({row == 0 ? names[colour] : "", {}, colour, Mark::kDots});
-    // Positives have the first colour, as in the other reports.
-    const std::size_t place = sample.labels.empty() ? 0 : 1 - sample.labels[row];
-    plot.series[row / kLayerRows * names.size() + place].points.push_back(
-        {coordinates.row(row)[0], coordinates.row(row)[1]});
-  }
-  return draw(std::move(plot));
 }
 
 class Features final : public Command {
@@ -124,7 +77,8 @@ class Features final : public Command {
                              descriptor.columns.size()));
 
     if (output) write_features(*output, format, descriptor, records);
-    if (report) report->write(report_page(names, transitions, records));
+    if (report)
+      report->write(components_page(records, {names, transitions, crop_, seed_}, report_command(names)));
     if (output) output->commit();
     if (report) report->commit();
   }
@@ -152,24 +106,12 @@ class Features final : public Command {
     return records;
   }
 
-  std::string report_page(const std::vector<std::string>& names, std::span<const double> transitions,
-                          const FeatureRecords& records) const {
-    const Sample sample = sample_to_plot(records, seed_);
-    const int length = records.windows.length();
-    Page page("Principal components of descriptors");
-    page.paragraph(
-        "Each dot is a window. Columns are centred but not scaled, and labels play no part but colour.");
-    for (const std::string& name : names)
-      page.figure(components_figure(name, make_descriptor({&name, 1}, length, transitions), sample));
-    page.facts({{"windows plotted", fmt::format("{} of {}", with_commas(sample.windows.size()),
-                                                with_commas(records.ids.size()))},
-                {"bases used", cropped_range(length + 2 * crop_, crop_)},
-                {"made with", version()}});
+  // What draws the report again, without folders.
+  std::string report_command(const std::vector<std::string>& names) const {
     std::string data = data_.words();
     for (const std::string& path : files_) data += (data.empty() ? "" : " ") + file_word(path);
-    page.code(fmt::format("sixma features --descriptor {} {} --crop {} --seed {} --report {}",
-                          fmt::join(names, ","), data, crop_, seed_, file_word(report_)));
-    return page.html();
+    return fmt::format("sixma features --descriptor {} {} --crop {} --seed {} --report {}",
+                       fmt::join(names, ","), data, crop_, seed_, file_word(report_));
   }
 
   std::vector<std::string> files_;

@@ -4,6 +4,7 @@
 #include "apps/command.hpp"
 #include "apps/process/console.hpp"
 #include "apps/report/model_card.hpp"
+#include "apps/report/table.hpp"
 #include "apps/version.hpp"
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"

@@ -8,7 +8,6 @@
 #include "apps/options/runtime.hpp"
 #include "apps/process/launch.hpp"
 #include "apps/process/row_output.hpp"
-#include "apps/report/result_files.hpp"
 #include "apps/report/scan_summary.hpp"
 #include "data/io/text.hpp"
 #include "model/model_file.hpp"

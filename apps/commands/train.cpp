@@ -5,6 +5,7 @@
 #include "apps/options/runtime.hpp"
 #include "apps/options/training_arguments.hpp"
 #include "apps/process/checkpoint_keeper.hpp"
+#include "apps/report/evaluation_page.hpp"
 #include "apps/report/model_card.hpp"
 #include "apps/report/result_files.hpp"
 #include "apps/version.hpp"

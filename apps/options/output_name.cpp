@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <filesystem>
+#include <set>
 
 #include "data/io/output_file.hpp"
+#include "model/model_file.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
@@ -46,6 +50,28 @@ void check_extension(std::string_view option, const std::optional<std::string>& 
   if (lists(kKnownExtensions, extension) && !lists(endings.accepted, extension))
     throw UsageError(fmt::format("{0} {1}: this command's {0} does not write {2} files; end the name in {3}",
                                  option, *path, extension, endings.advice));
+}
+
+void require_distinct(std::initializer_list<std::optional<std::string>> paths) {
+  std::set<std::filesystem::path> places;
+  for (const std::optional<std::string>& path : paths) {
+    if (!path || path->empty() || *path == "/dev/null") continue;
+    std::error_code unresolved;
+    const auto place = std::filesystem::weakly_canonical(std::filesystem::absolute(*path), unresolved);
+    if (!places.insert(unresolved ? std::filesystem::path(*path) : place).second)
+      throw UsageError(
+          fmt::format("two results would go to {}; give each its own file", *path == "-" ? "stdout" : *path));
+  }
+}
+
+std::string model_path(const std::string& path) {
+  if (std::ranges::count(bundled_model_names(), path) > 0) {
+    throw UsageError(fmt::format("-o {0}: that name means a bundled model; try {0}.safetensors", path));
+  }
+  if (is_compressed(path))
+    throw UsageError(fmt::format("-o {}: model files are not compressed; drop the extension", path));
+  check_extension("-o", path, OutputKind::kModel);
+  return path;
 }
 
 }  // namespace sixma

@@ -9,7 +9,6 @@
 
 #include "apps/options/output_name.hpp"
 #include "apps/process/launch.hpp"
-#include "apps/report/result_files.hpp"
 #include "data/io/output_file.hpp"
 #include "data/io/temporary_path.hpp"
 #include "model/model_file.hpp"

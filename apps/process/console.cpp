@@ -87,19 +87,6 @@ void Console::advance(double share, std::string_view status) {
   bar_shown_ = true;
 }
 
-std::string aligned(const Facts& facts) {
-  std::size_t width = 0;
-  for (const auto& [name, value] : facts) width = std::max(width, name.size());
-  std::string text;
-  for (const auto& [name, value] : facts) {
-    std::string line = fmt::format("{:<{}}  {}", name, width, value);
-    // A model's card is a stranger's text, which must not drive the terminal.
-    std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, ' ');
-    text += line + '\n';
-  }
-  return text;
-}
-
 void print(std::string_view text) {
   OutputFile out("-", {});
   out.write(text);

@@ -2,9 +2,8 @@
 
 #include <chrono>
 #include <mutex>
-#include <string>
+#include <string_view>
 
-#include "engine/backend.hpp"
 #include "model/progress.hpp"
 
 namespace sixma {
@@ -35,9 +34,6 @@ class Console final : public Progress {
   double done_when_shown_ = 0;
   bool bar_shown_ = false;
 };
-
-// One fact a line, with the values in a column.
-std::string aligned(const Facts& facts);
 
 // Writes a result to stdout. A failed write is an error.
 void print(std::string_view text);

@@ -59,8 +59,7 @@ std::string verdict(const Comparison& pair, double alpha) {
   if (const double least = std::pow(0.5, untied); least >= alpha)
     return fmt::format(
         "{} and {} differ on {} folds, and so few can never be significant at {}: the least p-value is "
-        "{:.3g}. "
-        "It takes at least {} such folds.",
+        "{:.3g}. It takes at least {} such folds.",
         pair.first, pair.second, untied, alpha, least, std::floor(-std::log2(alpha)) + 1);
   return fmt::format("{} is not shown to be better than {} (p = {:.3g}, not below {}).{}", pair.first,
                      pair.second, test.p_value, alpha,
@@ -68,13 +67,8 @@ std::string verdict(const Comparison& pair, double alpha) {
 }
 
 Table pooled_table(const Contest& contest) {
-  Table table{.header = {"run"}};
-  for (const MetricField& field : kMetricFields) table.header.emplace_back(field.title);
-  for (const StoredRun& run : contest.runs) {
-    table.rows.push_back({run.name});
-    for (const MetricField& field : kMetricFields)
-      table.rows.back().push_back(field.text(run.pooled.*field.value));
-  }
+  Table table{with_metric_titles({"run"})};
+  for (const StoredRun& run : contest.runs) table.rows.push_back(with_metrics({run.name}, run.pooled));
   return table;
 }
 
@@ -91,8 +85,7 @@ Contest compare_runs(std::vector<StoredRun> runs, std::string_view metric, doubl
     if (run.design.fingerprint != first.design.fingerprint || run.folds.size() != first.folds.size())
       throw std::runtime_error(
           fmt::format("{} ({}) and {} ({}) were not tested on the same folds, so they cannot be paired; run "
-                      "cv with the same data, "
-                      "--folds, --split, --repeats and --seed",
+                      "cv with the same data, --folds, --split, --repeats and --seed",
                       first.name, first.design.split, run.name, run.design.split));
   if (metric.empty()) metric = every_fold_has(runs, field_named("mcc")) ? "mcc" : "accuracy";
   const MetricField& field = field_named(metric);

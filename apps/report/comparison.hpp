@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/report/evaluation_page.hpp"
+#include "apps/report/provenance.hpp"
 #include "apps/report/results_json.hpp"
 
 namespace sixma {

@@ -99,13 +99,10 @@ void add_confidences(Page& page, std::span<const Distribution> confidences, cons
 }
 
 Table fold_table(std::span<const Assessment> folds) {
-  Table table{.header = {"fold", "windows"}};
-  for (const MetricField& field : kMetricFields) table.header.emplace_back(field.title);
-  for (const Assessment& fold : folds) {
-    table.rows.push_back({std::to_string(table.rows.size() + 1), with_commas(fold.metrics.n)});
-    for (const MetricField& field : kMetricFields)
-      table.rows.back().push_back(field.text(fold.metrics.*field.value));
-  }
+  Table table{with_metric_titles({"fold", "windows"})};
+  for (const Assessment& fold : folds)
+    table.rows.push_back(
+        with_metrics({std::to_string(table.rows.size() + 1), with_commas(fold.metrics.n)}, fold.metrics));
   return table;
 }
 
@@ -129,12 +126,6 @@ void add_results(Page& page, const Evaluation& evaluation) {
 }
 
 }  // namespace
-
-void add_provenance(Page& page, const Provenance& provenance) {
-  page.heading("This run");
-  page.code(provenance.command);
-  page.facts(provenance.facts);
-}
 
 std::string evaluation_page(std::string_view title, const Evaluation& evaluation,
                             const Provenance& provenance) {

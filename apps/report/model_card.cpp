@@ -2,13 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "apps/options/output_name.hpp"
-#include "apps/process/console.hpp"
-#include "data/io/output_file.hpp"
+#include "apps/report/table.hpp"
 #include "model/evaluation/metrics.hpp"
-#include "model/usage_error.hpp"
 
 namespace sixma {
 
@@ -26,16 +21,6 @@ std::string card_text(const StoredModel& stored) {
       facts.emplace_back("held-out " + name, value);
   }
   return aligned(facts);
-}
-
-std::string model_path(const std::string& path) {
-  if (std::ranges::count(bundled_model_names(), path) > 0) {
-    throw UsageError(fmt::format("-o {0}: that name means a bundled model; try {0}.safetensors", path));
-  }
-  if (is_compressed(path))
-    throw UsageError(fmt::format("-o {}: model files are not compressed; drop the extension", path));
-  check_extension("-o", path, OutputKind::kModel);
-  return path;
 }
 
 }  // namespace sixma

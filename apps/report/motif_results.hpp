@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/report/evaluation_page.hpp"
+#include "apps/report/provenance.hpp"
 #include "model/interpret/motifs.hpp"
 
 namespace sixma {

@@ -1,16 +1,10 @@
 #include "apps/report/result_files.hpp"
 
-#include <fmt/format.h>
-
-#include <filesystem>
-#include <set>
-
 #include "apps/options/output_name.hpp"
+#include "apps/report/evaluation_page.hpp"
 #include "apps/report/score_table.hpp"
 #include "apps/report/summary.hpp"
-#include "apps/version.hpp"
 #include "data/io/fields.hpp"
-#include "model/usage_error.hpp"
 
 namespace sixma {
 namespace {
@@ -51,27 +45,6 @@ void write_if_open(std::optional<OutputFile>& file, const std::function<std::str
   if (!file) return;
   file->write(content());
   file->commit();
-}
-
-void require_distinct(std::initializer_list<std::optional<std::string>> paths) {
-  std::set<std::filesystem::path> places;
-  for (const std::optional<std::string>& path : paths) {
-    if (!path || path->empty() || *path == "/dev/null") continue;
-    std::error_code unresolved;
-    const auto place = std::filesystem::weakly_canonical(std::filesystem::absolute(*path), unresolved);
-    if (!places.insert(unresolved ? std::filesystem::path(*path) : place).second)
-      throw UsageError(
-          fmt::format("two results would go to {}; give each its own file", *path == "-" ? "stdout" : *path));
-  }
-}
-
-Provenance provenance_of(Facts facts, const Backend* backend) {
-  facts.emplace_back("version", version());
-  if (backend != nullptr) {
-    facts.emplace_back("device", backend->name());
-    for (const auto& library : backend->libraries()) facts.push_back(library);
-  }
-  return {typed_command(), std::move(facts)};
 }
 
 ResultFiles::ResultFiles(const ResultPaths& paths, std::span<const std::string> inputs) : paths_(paths) {

@@ -1,14 +1,13 @@
 // Where the commands that measure models put their results.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "apps/command.hpp"
-#include "apps/report/evaluation_page.hpp"
+#include "apps/report/provenance.hpp"
 #include "apps/report/results_json.hpp"
 #include "data/io/output_file.hpp"
 #include "model/progress.hpp"
@@ -28,12 +27,6 @@ void add_report_option(CommandLine& line, std::optional<std::string>& path);
 std::optional<OutputFile> open_if_named(const std::optional<std::string>& path,
                                         std::span<const std::string> inputs);
 void write_if_open(std::optional<OutputFile>& file, const std::function<std::string()>& content);
-
-// Refuses two results at one path, where the second would replace the first.
-void require_distinct(std::initializer_list<std::optional<std::string>> paths);
-
-// This process's command, with `facts` and then the versions of the program and of the back end's libraries.
-Provenance provenance_of(Facts facts, const Backend* backend = nullptr);
 
 // One result in each form. The page is only drawn if it is wanted.
 struct ResultForms {

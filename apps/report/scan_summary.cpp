@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "apps/process/console.hpp"
+#include "apps/report/table.hpp"
 #include "data/io/text.hpp"
 
 namespace sixma {

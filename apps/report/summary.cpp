@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "apps/process/console.hpp"
 #include "data/io/text.hpp"
 
 namespace sixma {
@@ -62,6 +61,16 @@ Table metrics_table(const Evaluation& evaluation) {
   }
   std::erase_if(table.rows, [](const auto& row) { return row[1] == "NA"; });
   return table;
+}
+
+std::vector<std::string> with_metric_titles(std::vector<std::string> first) {
+  for (const MetricField& field : kMetricFields) first.emplace_back(field.title);
+  return first;
+}
+
+std::vector<std::string> with_metrics(std::vector<std::string> first, const Metrics& metrics) {
+  for (const MetricField& field : kMetricFields) first.push_back(field.text(metrics.*field.value));
+  return first;
 }
 
 Facts audit_facts(const Evaluation& evaluation) {

@@ -28,6 +28,19 @@ std::string to_text(const Table& table) {
   return text;
 }
 
+std::string aligned(const Facts& facts) {
+  std::size_t width = 0;
+  for (const auto& [name, value] : facts) width = std::max(width, name.size());
+  std::string text;
+  for (const auto& [name, value] : facts) {
+    std::string line = fmt::format("{:<{}}  {}", name, width, value);
+    // A model's card is a stranger's text, which must not drive the terminal.
+    std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, ' ');
+    text += line + '\n';
+  }
+  return text;
+}
+
 std::string to_delimited(const Table& table, char separator) {
   const std::string between(1, separator);
   std::string text = fmt::format("{}\n", fmt::join(table.header, between));
