@@ -6,7 +6,7 @@
 #include "apps/command.hpp"
 #include "apps/options/data_arguments.hpp"
 #include "apps/options/output_name.hpp"
-#include "apps/process/console.hpp"
+#include "apps/options/runtime.hpp"
 #include "apps/report/model_card.hpp"
 #include "apps/version.hpp"
 #include "data/io/output_file.hpp"
@@ -27,7 +27,7 @@ class Combine final : public Command {
         .comma_separated()
         .range(1e-6, 1e6)
         .shown_as("LIST");
-    line.flag("-q,--quiet", quiet_, "Print only results, warnings and errors");
+    add_quiet_option(line, quiet_);
   }
 
   void run() override {

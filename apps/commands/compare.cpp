@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "apps/process/console.hpp"
+#include "apps/options/runtime.hpp"
 #include "apps/report/comparison.hpp"
 #include "apps/report/result_files.hpp"
 #include "model/usage_error.hpp"
@@ -20,7 +20,7 @@ class Compare final : public Command {
     line.choice("--metric", metric_, metrics, "Default: mcc, or accuracy for a jackknife");
     line.add("--alpha", alpha_, "The p-value below which a lead is significant").range(1e-12, 0.5);
     results_.declare(line);
-    line.flag("-q,--quiet", quiet_, "Print only results, warnings and errors");
+    add_quiet_option(line, quiet_);
   }
 
   void run() override {

@@ -5,7 +5,7 @@
 
 #include "apps/command.hpp"
 #include "apps/options/output_name.hpp"
-#include "apps/process/console.hpp"
+#include "apps/options/runtime.hpp"
 #include "apps/report/dataset_tally.hpp"
 #include "data/io/output_file.hpp"
 #include "data/io/text.hpp"
@@ -43,7 +43,7 @@ class MakeDataset final : public Command {
     line.choice("--mark", mark_, marks, "The modification to learn");
     line.add("--length", length_, "Bases in a window; an odd number").range(kShortestWindow, kLongestWindow);
     line.add("--seed", draw_.seed, "The same seed gives the same result");
-    line.flag("-q,--quiet", quiet_, "Print only results, warnings and errors");
+    add_quiet_option(line, quiet_);
     line.section("Positives");
     line.add("--min-score", filter_.min_score, "Default: 30 for GFF").range(0, 1e9);
     line.add("--min-coverage", filter_.min_coverage, "Default: 10 for bedMethyl").range(0, 1e9);

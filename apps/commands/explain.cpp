@@ -15,9 +15,7 @@ namespace {
 class Explain final : public Command {
  public:
   void declare(CommandLine& line) override {
-    line.add("windows", files_, "FASTA, a table or one window a line; may be gzipped; - is stdin")
-        .required()
-        .shown_as("FILE");
+    add_windows_argument(line, files_);
     add_model_option(line, model_);
     line.add("-o,--output", output_, "TSV, or CSV if named .csv; .gz compresses. Default: stdout")
         .shown_as("FILE");

@@ -3,10 +3,9 @@
 
 #include "apps/options/data_arguments.hpp"
 #include "apps/options/output_name.hpp"
-#include "apps/process/console.hpp"
+#include "apps/options/runtime.hpp"
 #include "apps/report/components_page.hpp"
 #include "data/io/text.hpp"
-#include "engine/parallel.hpp"
 #include "model/classical/crop.hpp"
 #include "model/classical/feature_file.hpp"
 #include "model/classical/transitions.hpp"
@@ -44,15 +43,14 @@ class Features final : public Command {
                                "Overrides the name of the output");
     line.add("--report", report_, "Plot the first two principal components, by class").shown_as("FILE.html");
     line.add("--seed", seed_, "Picks the windows to plot from a large set");
-    line.add("--threads", threads_, "Default: every CPU that the process may use").range(1, 1024);
-    line.flag("-q,--quiet", quiet_, "Print only results, warnings and errors");
     data_.declare(line);
+    runtime_.declare_cpu(line);
   }
 
   void run() override {
-    Console console(quiet_);
-    set_thread_count(threads_.value_or(0));
-    const std::vector<std::string> names = parse_descriptors(split_list(typed_names_));
+    Runtime runtime(runtime_);
+    Console& console = runtime.console();
+    const std::vector<std::string> names = parse_descriptors(split_text(typed_names_ + ',', ','));
     if (files_.empty() == data_.paths().empty())
       throw UsageError(
           "give either FILE..., or labelled data as --positive FILE --negative FILE or --labelled FILE");
@@ -84,18 +82,6 @@ class Features final : public Command {
   }
 
  private:
-  static std::vector<std::string> split_list(const std::string& list) {
-    std::vector<std::string> words(1);
-    for (const char letter : list) {
-      if (letter == ',') {
-        words.emplace_back();
-      } else {
-        words.back() += letter;
-      }
-    }
-    return words;
-  }
-
   FeatureRecords read_records() const {
     FeatureRecords records;
     records.read(files_, Labels::kIgnored);
@@ -121,9 +107,8 @@ class Features final : public Command {
   std::optional<FeatureFormat> format_;
   std::string report_;
   std::uint64_t seed_ = 1;
-  std::optional<int> threads_;
-  bool quiet_ = false;
   DataArguments data_;
+  RuntimeOptions runtime_;
 };
 
 }  // namespace

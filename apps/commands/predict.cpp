@@ -1,3 +1,4 @@
+#include "apps/options/data_arguments.hpp"
 #include "apps/options/output_name.hpp"
 #include "apps/options/runtime.hpp"
 #include "apps/process/row_output.hpp"
@@ -16,9 +17,7 @@ namespace {
 class Predict final : public Command {
  public:
   void declare(CommandLine& line) override {
-    line.add("windows", files_, "FASTA, a table or one window a line; may be gzipped; - is stdin")
-        .required()
-        .shown_as("FILE");
+    add_windows_argument(line, files_);
     add_model_option(line, model_);
     line.add("-o,--output", output_, "TSV, or CSV if named .csv; .gz compresses").shown_as("FILE");
     line.flag("--confidences", confidences_, "Add a column for each branch of the network");

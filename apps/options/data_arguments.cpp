@@ -41,6 +41,12 @@ std::string DataArguments::words() const {
   return text;
 }
 
+void add_windows_argument(CommandLine& line, std::vector<std::string>& files) {
+  line.add("windows", files, "FASTA, a table or one window a line; may be gzipped; - is stdin")
+      .required()
+      .shown_as("FILE");
+}
+
 std::string file_word(const std::string& path) { return shell_word(std::filesystem::path(path).filename()); }
 
 }  // namespace sixma

@@ -22,6 +22,10 @@ struct DataArguments {
   std::string words() const;
 };
 
+// The windows that predict and explain take.
+void add_windows_argument(CommandLine& line, std::vector<std::string>& files);
+
+// The file's name without its folder, as a shell needs it typed.
 std::string file_word(const std::string& path);
 
 }  // namespace sixma

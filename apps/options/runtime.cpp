@@ -34,7 +34,7 @@ std::unique_ptr<Backend> open_own_gpu(int node_rank) {
 void RuntimeOptions::declare_cpu(CommandLine& line) {
   line.section("Running");
   line.add("--threads", threads, "Default: every CPU that the process may use").range(1, 1024);
-  line.flag("-q,--quiet", quiet, "Print only results, warnings and errors");
+  add_quiet_option(line, quiet);
 }
 
 void RuntimeOptions::declare(CommandLine& line) {
@@ -93,6 +93,10 @@ void add_model_option(CommandLine& line, std::string& model) {
   if (model.empty()) model = "rice";
   line.add("-m,--model", model, "A bundled model, a model file, or i6mA-CNN's Keras .h5")
       .shown_as("NAME|FILE");
+}
+
+void add_quiet_option(CommandLine& line, bool& quiet) {
+  line.flag("-q,--quiet", quiet, "Print only results, warnings and errors");
 }
 
 }  // namespace sixma

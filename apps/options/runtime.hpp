@@ -43,5 +43,6 @@ class Runtime {
 };
 
 void add_model_option(CommandLine& line, std::string& model);
+void add_quiet_option(CommandLine& line, bool& quiet);
 
 }  // namespace sixma
