@@ -15,9 +15,8 @@ namespace {
 Dataset random_data(std::size_t count) {
   Random random(1);
   Dataset data;
-  std::string letters(data.shape.length, ' ');
   while (data.size() < count) {
-    for (char& letter : letters) letter = kBaseLetters[random.below(4)];
+    std::string letters = random_letters(random, data.shape.length);
     letters[data.shape.flank()] = data.shape.centre;
     data.windows.try_append(letters);
     data.labels.push_back(random.below(2));

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <string>
+#include <string_view>
 #include <utility>
 
 namespace sixma {
@@ -18,6 +20,9 @@ class Random {
     x = (x ^ x >> 27) * 0x94d049bb133111ebU;
     return x ^ x >> 31;
   }
+
+  // As the standard library's generators are called.
+  std::uint64_t operator()() { return next(); }
 
   std::size_t below(std::size_t limit) { return next() % limit; }
 
@@ -37,6 +42,12 @@ class Random {
 // An unrelated seed for each use of one seed: a fold, an epoch, a member.
 inline std::uint64_t derive_seed(std::uint64_t seed, std::uint64_t use) {
   return Random(Random(seed).next() + use).next();
+}
+
+std::string random_letters(auto& random, std::size_t count, std::string_view alphabet = "ACGT") {
+  std::string letters(count, ' ');
+  for (char& letter : letters) letter = alphabet[random() % alphabet.size()];
+  return letters;
 }
 
 }  // namespace sixma

@@ -42,11 +42,8 @@ double relative_error(const std::vector<float>& found, const std::vector<float>&
 
 Probe::Probe(const CnnDesign& design) : model_(design, noisy_weights(design)), windows_(design.shape.length) {
   Random random(3);
-  std::string letters(design.shape.length, ' ');
-  while (windows_.size() < kWindows) {
-    for (char& letter : letters) letter = kBaseLetters[random.below(4)];
-    windows_.try_append(letters);
-  }
+  while (windows_.size() < kWindows)
+    windows_.try_append(random_letters(random, design.shape.length, kBaseLetters));
   Progress silent;
   const Compute reference{cpu_backend(), silent, Precision::kFp32, Scorer::kLayers};
   wanted_outputs_ = outputs(*model_.predictor(reference, kWindows));

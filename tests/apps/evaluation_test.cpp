@@ -5,28 +5,22 @@
 
 #include "model/architectures.hpp"
 #include "model/properties/property_table.hpp"
+#include "tests/apps/shell.hpp"
 #include "tests/support/planted.hpp"
-#include "tests/support/program.hpp"
 #include "tests/support/public_data.hpp"
-#include "tests/support/sequences.hpp"
 
 namespace sixma {
 namespace {
 
 using nlohmann::json;
 
-struct Study {
+struct Study : Shell {
   Study() { folder.write("data.csv", as_table(planted_data(120, 1, {.length = 21}))); }
 
-  Outcome sixma(const std::string& words) const { return run(folder, "sixma " + words); }
-  std::string must(const std::string& words) const {
-    const Outcome outcome = sixma(words);
-    REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-    return outcome.out;
-  }
+  Outcome sixma(const std::string& words) const { return shell("sixma " + words); }
+  std::string must(const std::string& words) const { return output_of("sixma " + words); }
 
   const std::string quick = " --labelled data.csv --device cpu --epochs 6 --batch 16 --branches dimer ";
-  TempDir folder;
 };
 
 TEST_CASE("the authors' model gets its known accuracy on Chen" * needs_public_data()) {

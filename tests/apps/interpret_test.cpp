@@ -2,33 +2,22 @@
 
 #include <algorithm>
 
+#include "tests/apps/shell.hpp"
 #include "tests/support/planted.hpp"
-#include "tests/support/program.hpp"
 #include "tests/support/public_data.hpp"
-#include "tests/support/sequences.hpp"
 
 namespace sixma {
 namespace {
 
-using Cells = std::vector<std::vector<std::string>>;
-
-Cells table_of(const TempDir& folder, const std::string& command, char separator = '\t') {
-  const Outcome outcome = run(folder, command);
-  REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-  Cells rows;
-  for (const std::string& line : split(outcome.out, '\n')) rows.push_back(split(line, separator));
-  return rows;
-}
-
-TEST_CASE("explain's effects are predict's differences, for a CNN and for an attention ensemble") {
+TEST_CASE_FIXTURE(Shell,
+                  "explain's effects are predict's differences, for a CNN and for an attention ensemble") {
   std::mt19937 random(1);
   const std::string window = random_window(random).replace(24, 1, "A");
-  const TempDir folder;
   folder.write("in.fa", fasta_record("unknown", std::string(41, 'N')) + fasta_record("w", window));
   folder.write("both.txt", window + "\n" + std::string(window).replace(24, 1, "C") + "\n");
   for (const std::string model : {"rice", "rice-attention"}) {
-    const Cells rows = table_of(folder, "sixma explain in.fa --report page.html -m " + model);
-    const Cells scores = table_of(folder, "sixma predict both.txt -m " + model);
+    const Table rows = table_of(output_of("sixma explain in.fa --report page.html -m " + model));
+    const Table scores = table_of(output_of("sixma predict both.txt -m " + model));
     REQUIRE(rows.size() == 2 + 41);
     CHECK(rows[0].back() == (model == "rice" ? "T" : "attention"));
     CHECK(std::ranges::count(rows[1], "NA") == rows[0].size() - 1);
@@ -42,46 +31,43 @@ TEST_CASE("explain's effects are predict's differences, for a CNN and for an att
   }
 }
 
-TEST_CASE("motifs writes a table, matrices and a page, whatever the threads, and takes positives alone") {
-  const TempDir folder;
+TEST_CASE_FIXTURE(
+    Shell, "motifs writes a table, matrices and a page, whatever the threads, and takes positives alone") {
   folder.write("data.csv", as_table(planted_data(60, 1)));
   const std::string command = "sixma motifs --top 2 --width 3 --device cpu ";
-  const Cells rows = table_of(folder, command + "--labelled data.csv --meme m.txt --report page.html");
+  const Table rows = table_of(output_of(command + "--labelled data.csv --meme m.txt --report page.html"));
   REQUIRE(rows.size() == 3);
   CHECK(rows[0][1] == "active_percent");
   CHECK(std::stod(rows[1][1]) >= std::stod(rows[2][1]));
   CHECK(contains(folder.read("m.txt"),
                  "MOTIF " + rows[1][0] + "\nletter-probability matrix: alength= 4 w= 9 "));
   CHECK(contains(folder.read("page.html"), "<h3>" + rows[2][0] + "</h3>"));
-  CHECK(table_of(folder, command + "--labelled data.csv --threads 3 -o m.csv && cat m.csv", ',') == rows);
+  CHECK(table_of(output_of(command + "--labelled data.csv --threads 3 -o m.csv && cat m.csv"), ',') == rows);
 
-  const Cells alone = table_of(folder, "grep ,1 data.csv | cut -d, -f1 | " + command + "--positive -");
+  const Table alone = table_of(output_of("grep ,1 data.csv | cut -d, -f1 | " + command + "--positive -"));
   CHECK(alone.at(1) == std::vector<std::string>{rows[1][0], rows[1][1], "NA", "NA", "NA", rows[1][5],
                                                 rows[1][6], rows[1][7]});
 }
 
-TEST_CASE("the terminal and the page both say when no motif is significant") {
-  const TempDir folder;
+TEST_CASE_FIXTURE(Shell, "the terminal and the page both say when no motif is significant") {
   folder.write("w.txt", std::string(41, 'A') + "\n");
-  const Outcome outcome =
-      run(folder, "sixma motifs --width 2 --positive w.txt --negative w.txt --report p.html");
+  const Outcome outcome = shell("sixma motifs --width 2 --positive w.txt --negative w.txt --report p.html");
   CHECK(contains(outcome.err, "none of these motifs is significant"));
   CHECK(contains(folder.read("p.html"), "none of these motifs is significant"));
 }
 
-TEST_CASE("motifs refuses a model without attention, and data without positives") {
-  const TempDir folder;
+TEST_CASE_FIXTURE(Shell, "motifs refuses a model without attention, and data without positives") {
   folder.write("w.txt", std::string(41, 'A') + "\n");
-  const Outcome cnn = run(folder, "sixma motifs -m rice --positive w.txt -o m.tsv");
+  const Outcome cnn = shell("sixma motifs -m rice --positive w.txt -o m.tsv");
   CHECK((cnn.status == 2 && contains(cnn.err, "--arch attention")));
-  const Outcome negatives = run(folder, "sixma motifs --negative w.txt -o m.tsv");
+  const Outcome negatives = shell("sixma motifs --negative w.txt -o m.tsv");
   CHECK((negatives.status != 0 && contains(negatives.err, "positive")));
-  CHECK(run(folder, "test -e m.tsv").status == 1);
+  CHECK(shell("test -e m.tsv").status == 1);
 }
 
-TEST_CASE("the bundled model finds GAGG or AGGC in Lv" * needs_public_data()) {
-  const Cells rows = table_of(TempDir(), "zcat " + public_data("rice/lv.positive.fa.gz") +
-                                             " | awk 'NR % 200 == 0' | sixma motifs --top 5 --positive -");
+TEST_CASE_FIXTURE(Shell, "the bundled model finds GAGG or AGGC in Lv" * needs_public_data()) {
+  const Table rows = table_of(output_of("zcat " + public_data("rice/lv.positive.fa.gz") +
+                                        " | awk 'NR % 200 == 0' | sixma motifs --top 5 --positive -"));
   CHECK(std::ranges::any_of(rows, [](const auto& row) { return row[0] == "GAGG" || row[0] == "AGGC"; }));
 }
 

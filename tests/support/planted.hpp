@@ -12,9 +12,8 @@ namespace sixma {
 inline Dataset planted_data(std::size_t count, std::uint64_t seed, WindowShape shape = {}) {
   Random random(seed);
   Dataset data{shape};
-  std::string letters(shape.length, ' ');
   while (data.size() < count) {
-    for (char& letter : letters) letter = kBaseLetters[random.below(4)];
+    std::string letters = random_letters(random, shape.length, kBaseLetters);
     letters[shape.flank()] = shape.centre;
     const bool positive = data.size() % 2 == 1;
     if (positive) letters.replace(shape.flank() + 1, 2, "GG");

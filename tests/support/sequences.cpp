@@ -21,12 +21,6 @@ std::string compress(std::string_view bytes, const char* mode) {
 
 }  // namespace
 
-std::string random_letters(std::mt19937& random, std::size_t count, std::string_view alphabet) {
-  std::string letters(count, ' ');
-  for (char& letter : letters) letter = alphabet[random() % alphabet.size()];
-  return letters;
-}
-
 std::string random_window(std::mt19937& random) { return random_letters(random, 41).replace(20, 1, 1, 'A'); }
 
 std::string upper(std::string letters) {

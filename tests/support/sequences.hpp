@@ -8,9 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/random.hpp"
+
 namespace sixma {
 
-std::string random_letters(std::mt19937& random, std::size_t count, std::string_view alphabet = "ACGT");
 // 41 bases around an A.
 std::string random_window(std::mt19937& random);
 std::string upper(std::string letters);

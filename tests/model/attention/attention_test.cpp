@@ -4,17 +4,14 @@
 #include "model/dataset/splits.hpp"
 #include "model/ensemble/ensemble.hpp"
 #include "model/interpret/attention_reader.hpp"
+#include "model/training/device_dataset.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/gradients.hpp"
 #include "tests/support/planted.hpp"
+#include "tests/support/progress.hpp"
 
 namespace sixma {
 namespace {
-
-struct Warnings final : Progress {
-  void warn(std::string_view line) override { text += line; }
-  std::string text;
-};
 
 AttentionModel untrained(WindowShape shape) {
   const AttentionModel blank({shape});
@@ -48,14 +45,12 @@ DEVICE_TEST("the attention network's gradients match finite differences") {
   for (const std::string_view name : {"lstm.forward.input", "lstm.reverse.input", "output.weight"}) {
     for (float& value : array_of(model, parameters, name)) value *= 10;  // Slopes well above fp32's noise.
   }
-  const DeviceArray<BasePlanes> words(backend, std::span(data.windows.span().words, kBatch));
-  const DeviceArray<std::uint8_t> labels(backend, data.labels);
+  const DeviceDataset placed(backend, data);
   const DeviceArray<std::uint32_t> order(backend, all_rows(kBatch));
   Progress silent;
   const auto stepped = [&] {
-    auto trainer =
-        model.trainer({backend, silent, Precision::kFp32},
-                      {parameters, {words.data(), kBatch, 11}, labels.data(), order.data(), kBatch, 96});
+    auto trainer = model.trainer({backend, silent, Precision::kFp32},
+                                 {parameters, placed.windows(), placed.labels(), order.data(), kBatch, 96});
     trainer->step({.dropout_key = 3});
     return trainer;
   };
@@ -151,7 +146,7 @@ TEST_CASE("training warns of collapsed attention, the model records it, and it i
       make_learner({"attention", {.init = fixed_on_the_end(data.shape), .epochs = 1, .learning_rate = 1e-9}},
                    data, compute);
   const ModelPointer collapsed = load_model(store_model(*learner->fit(all_rows(16), 1, warnings).model));
-  CHECK(std::exchange(warnings.text, "").starts_with("attention collapsed"));
+  CHECK(warnings.lines.at(0).starts_with("attention collapsed"));
   CHECK(AttentionReader(*collapsed, compute).empty());
 
   const Member members[] = {{collapsed}, {std::make_shared<AttentionModel>(untrained(data.shape))}};
@@ -159,7 +154,7 @@ TEST_CASE("training warns of collapsed attention, the model records it, and it i
   const AttentionReader reader(Ensemble(members), compute);
   REQUIRE(reader.sources().size() == 1);
   CHECK(reader.sources().front().number == 2);
-  CHECK(warnings.text.find("member 1 is not used") != std::string::npos);
+  CHECK(warnings.lines.back().find("member 1 is not used") != std::string::npos);
 }
 
 }  // namespace

@@ -7,9 +7,9 @@
 
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"
+#include "engine/random.hpp"
 #include "model/dataset/splits.hpp"
 #include "model/usage_error.hpp"
-#include "tests/model/evaluation/examples.hpp"
 #include "tests/support/public_data.hpp"
 
 namespace sixma {
@@ -28,7 +28,7 @@ Dataset planted(std::size_t count, std::uint64_t seed, WindowShape shape = {}, s
   Random random(seed);
   Dataset data{.shape = shape};
   for (std::size_t i = 0; i < count; ++i) {
-    std::string bases = examples::random_bases(random, shape.length);
+    std::string bases = random_letters(random, shape.length, kBaseLetters);
     bases[shape.flank()] = shape.centre;
     if (i % period == 0) bases.replace(shape.flank() - 3, 3, "GCG").replace(shape.flank() + 1, 2, "GG");
     data.windows.try_append(bases);

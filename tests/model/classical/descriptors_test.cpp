@@ -6,7 +6,7 @@
 
 #include "model/classical/crop.hpp"
 #include "model/classical/transitions.hpp"
-#include "tests/model/evaluation/examples.hpp"
+#include "tests/support/sequences.hpp"
 
 namespace sixma {
 namespace {
@@ -79,7 +79,7 @@ TEST_CASE("descriptors match values worked out on paper") {
 TEST_CASE("RCKMER is the same on both strands, and compositions add up to one") {
   Random random(1);
   for (const int length : {7, 41, 65, 255}) {
-    const std::string bases = examples::random_bases(random, length);
+    const std::string bases = random_letters(random, length, kBaseLetters);
     CHECK(described("RCKMER", {bases}) == described("RCKMER", {reverse_complement(bases)}));
     for (const char* name : {"NAC", "DNC", "TNC", "KMER", "RCKMER"}) {
       double sum = 0;
@@ -94,7 +94,7 @@ TEST_CASE("cropping packed windows equals cropping their letters") {
   for (int trial = 0; trial < 300; ++trial) {
     const int length = kShortestWindow + 2 * static_cast<int>(random.below(123));
     const int crop = static_cast<int>(random.below(largest_crop(length) + 1));
-    const std::string bases = examples::random_bases(random, length);
+    const std::string bases = random_letters(random, length, kBaseLetters);
     Windows whole(length);
     whole.try_append(bases);
     Windows expected(length - 2 * crop);

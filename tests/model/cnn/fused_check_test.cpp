@@ -7,14 +7,10 @@
 #include "model/cnn/layer_branches.hpp"
 #include "model/cnn/probe.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/progress.hpp"
 
 namespace sixma {
 namespace {
-
-struct Warnings : Progress {
-  void warn(std::string_view line) override { lines.emplace_back(line); }
-  std::vector<std::string> lines;
-};
 
 // Offers the layers as its fused path, but for one branch's table, which it may spoil.
 class FusingBackend final : public CpuBackend {

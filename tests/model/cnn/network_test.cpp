@@ -5,6 +5,7 @@
 #include "model/cnn/probe.hpp"
 #include "model/cnn/self_test.hpp"
 #include "model/dataset/splits.hpp"
+#include "model/training/device_dataset.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/numbers.hpp"
 #include "tests/support/plain_cnn.hpp"
@@ -55,13 +56,12 @@ DEVICE_TEST("the whole network's gradients match finite differences") {
   const Probe probe({data.shape});
   const CnnModel& model = probe.model();
   std::vector<float> parameters = model.weights().values;
-  const DeviceArray<BasePlanes> words(backend, std::span(data.windows.span().words, kBatch));
-  const DeviceArray<std::uint8_t> labels(backend, data.labels);
+  const DeviceDataset placed(backend, data);
   const DeviceArray<std::uint32_t> order(backend, all_rows(kBatch));
   Progress silent;
   const auto trainer =
       model.trainer({backend, silent, Precision::kFp32},
-                    {parameters, {words.data(), kBatch, 11}, labels.data(), order.data(), kBatch, 96});
+                    {parameters, placed.windows(), placed.labels(), order.data(), kBatch, 96});
   trainer->step({.dropout_key = 3});
   const std::vector<float> gradients = trainer->gradients();
 

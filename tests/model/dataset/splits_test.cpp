@@ -6,20 +6,20 @@
 #include <array>
 
 #include "model/leaks/overlaps.hpp"
-#include "tests/model/evaluation/examples.hpp"
+#include "tests/support/genome_windows.hpp"
 
 namespace sixma {
 
 TEST_CASE("overlaps match a comparison of every pair") {
   for (const int length : {11, 21, 41, 101}) {
     CAPTURE(length);
-    const Dataset data = examples::cut_from_genome(length < 40 ? 200 : 60 * length, 60, length, length);
+    const Dataset data = cut_from_genome(length < 40 ? 200 : 60 * length, 60, length, length);
     const std::vector<std::uint32_t> parts(data.labels.begin(), data.labels.end());
     std::vector<std::uint8_t> crossing(data.size());
     std::vector<std::uint32_t> component = all_rows(data.size());
     for (std::size_t a = 0; a < data.size(); ++a)
       for (std::size_t b = 0; b < a; ++b) {
-        if (!examples::share_a_kmer(data.windows.letters(a), data.windows.letters(b))) continue;
+        if (!share_a_kmer(data.windows.letters(a), data.windows.letters(b))) continue;
         if (parts[a] != parts[b]) crossing[a] = crossing[b] = 1;
         std::ranges::replace(component, +component[a], +component[b]);
       }
@@ -60,7 +60,7 @@ TEST_CASE("ordered folds are those of scikit-learn's StratifiedKFold") {
 }
 
 TEST_CASE("a held-out part has its share of each class and no overlap with the rest") {
-  const Dataset data = examples::cut_from_genome(100000, 2000, 41, 3);
+  const Dataset data = cut_from_genome(100000, 2000, 41, 3);
   const Split split = hold_out(data, 0.1, 1);
   CHECK(split.train.size() + split.test.size() == data.size());
   for (const int label : {0, 1})

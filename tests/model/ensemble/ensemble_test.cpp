@@ -9,14 +9,14 @@
 #include "model/ensemble/ensemble_learners.hpp"
 #include "model/evaluation/evaluation.hpp"
 #include "model/training/train_model.hpp"
-#include "tests/model/evaluation/examples.hpp"
-#include "tests/model/evaluation/memorizer.hpp"
+#include "tests/support/genome_windows.hpp"
+#include "tests/support/memorizer.hpp"
 
 namespace sixma {
 namespace {
 
 ModelPointer constant(float score, std::string confidence = "doubt", WindowShape shape = {}) {
-  return std::make_shared<examples::Memory>(shape, score, std::move(confidence));
+  return std::make_shared<Memory>(shape, score, std::move(confidence));
 }
 
 std::span<const Member> members_of(const ModelPointer& model) {
@@ -25,7 +25,7 @@ std::span<const Member> members_of(const ModelPointer& model) {
 
 // An A or T before the centre makes a site.
 Dataset easy_data() {
-  Dataset data = examples::cut_from_genome(100000, 200, 11, 1);
+  Dataset data = cut_from_genome(100000, 200, 11, 1);
   for (std::size_t row = 0; row < data.size(); ++row) data.labels[row] = data.windows[row].base(4) < 2;
   return data;
 }
@@ -61,8 +61,7 @@ TEST_CASE("an ensemble gives the weighted mean of scores, and of each confidence
       std::make_shared<Ensemble>(std::vector<Member>{{constant(0.2F)}, {constant(0.4F)}});
   const Ensemble outer(std::vector<Member>{{inner, 3}, {constant(0.9F, "other"), 1}});
   CHECK(outer.members().size() == 3);
-  const Scored scored =
-      score_windows(outer, examples::quiet_cpu(), examples::cut_from_genome(99, 2, 41, 1).windows);
+  const Scored scored = score_windows(outer, quiet_cpu(), cut_from_genome(99, 2, 41, 1).windows);
   CHECK(scored.scores[1] == doctest::Approx(0.45));
   CHECK(scored.confidence_names == std::vector<std::string>{"doubt", "other"});
   CHECK(scored.confidences[2] == doctest::Approx(0.7));
@@ -76,8 +75,8 @@ TEST_CASE("an ensemble gives the weighted mean of scores, and of each confidence
 TEST_CASE("on the CPU, only the first three members that want tables get them") {
   std::vector<Member> members(8, {std::make_shared<TableUser>()});
   members[0] = {constant(0)};
-  const Dataset data = examples::cut_from_genome(99, 2, 41, 1);
-  const auto predictor = Ensemble(members).predictor(examples::quiet_cpu(), kManyWindows);
+  const Dataset data = cut_from_genome(99, 2, 41, 1);
+  const auto predictor = Ensemble(members).predictor(quiet_cpu(), kManyWindows);
   CHECK(predictor->score(data.windows.span())[0] == 3.0F / 8);
 }
 
@@ -94,10 +93,10 @@ TEST_CASE("fitted weights favour the member that is right") {
 }
 
 TEST_CASE("the weights of branches are fitted on rows that the members did not train on") {
-  const Dataset data = examples::cut_from_genome(1000000, 400, 41, 1);
-  const auto learner = make_ensemble_learner(
-      {.weigh_branches = true}, data, examples::quiet_cpu(),
-      [&](const TrainingOptions&) { return std::make_unique<examples::Memorizer>(data); });
+  const Dataset data = cut_from_genome(1000000, 400, 41, 1);
+  const auto learner =
+      make_ensemble_learner({.weigh_branches = true}, data, quiet_cpu(),
+                            [&](const TrainingOptions&) { return std::make_unique<Memorizer>(data); });
   Progress silent;
   const Fitted fitted = learner->fit(all_rows(200), 1, silent);
   CHECK(members_of(fitted.model).size() == 4);
@@ -106,7 +105,7 @@ TEST_CASE("the weights of branches are fitted on rows that the members did not t
 
 TEST_CASE("an ensemble of seeds is stored whole, fine-tuned member by member, and checked when loaded") {
   const Dataset data = easy_data();
-  const Compute compute = examples::quiet_cpu();
+  const Compute compute = quiet_cpu();
   TrainingOptions options = kQuick;
   options.seeds = 2;
   const ModelPointer model =
@@ -132,7 +131,7 @@ TEST_CASE("an ensemble of seeds is stored whole, fine-tuned member by member, an
 
 TEST_CASE("a combined model has seen what any member saw, and keeps only held-out windows common to all") {
   const Dataset data = easy_data();
-  const Compute compute = examples::quiet_cpu();
+  const Compute compute = quiet_cpu();
   const auto learner = make_learner(kQuick, data, compute);
   const auto train = [&](std::uint64_t split_seed, std::uint64_t seed) {
     return train_model(*learner, data, hold_out(data, 0.2, split_seed), {}, seed, compute).stored;

@@ -9,8 +9,8 @@
 #include "engine/parallel.hpp"
 #include "model/dataset/sampling.hpp"
 #include "model/usage_error.hpp"
-#include "tests/model/evaluation/examples.hpp"
-#include "tests/model/evaluation/memorizer.hpp"
+#include "tests/support/memorizer.hpp"
+#include "tests/support/sequences.hpp"
 #include "tests/support/temp_dir.hpp"
 
 namespace sixma {
@@ -21,7 +21,7 @@ Dataset with_copies(std::uint32_t unique, std::uint32_t copies) {
   Random random(1);
   Dataset data;
   for (std::uint32_t row = 0; row < unique + copies; ++row) {
-    data.windows.try_append(row < unique ? examples::random_bases(random, 41)
+    data.windows.try_append(row < unique ? random_letters(random, 41, kBaseLetters)
                                          : data.windows.letters(row - unique));
     data.labels.push_back(row % 2);
   }
@@ -36,7 +36,7 @@ struct Validation {
 Validation run(const Learner& learner, const Dataset& data, const FoldOptions& options,
                const Sketch& inherited = {}) {
   const FoldPlan plan(data, options);
-  const std::vector<FoldResult> results = run_folds(learner, data, plan, examples::quiet_cpu());
+  const std::vector<FoldResult> results = run_folds(learner, data, plan, quiet_cpu());
   const Tests tests = pool_folds(data, plan, results, inherited);
   return {tests, evaluate_folds(data, plan, results, tests)};
 }
@@ -45,7 +45,7 @@ Validation run(const Learner& learner, const Dataset& data, const FoldOptions& o
 
 TEST_CASE("grouped folds give a memorizer nothing, and the audit sees through other folds") {
   const Dataset data = with_copies(200, 100);
-  const examples::Memorizer learner(data);
+  const Memorizer learner(data);
   const Evaluation grouped = run(learner, data, {}).evaluation;
   CHECK(grouped.all.metrics.sensitivity == 0);
   CHECK(grouped.audit.duplicates == 100);
@@ -65,7 +65,7 @@ TEST_CASE("grouped folds give a memorizer nothing, and the audit sees through ot
 
 TEST_CASE("the jackknife leaves out a group, or a window if the split is not grouped") {
   const Dataset data = with_copies(20, 6);
-  const examples::Memorizer learner(data);
+  const Memorizer learner(data);
   CHECK(run(learner, data, {.folds = kLeaveOneOut}).evaluation.folds.size() == 20);
   const Evaluation plain =
       run(learner, data, {.folds = kLeaveOneOut, .split = SplitKind::kRandom}).evaluation;
@@ -76,7 +76,7 @@ TEST_CASE("the jackknife leaves out a group, or a window if the split is not gro
 
 TEST_CASE("repeats shuffle anew, each fit has its own seed, and threads change nothing") {
   const Dataset data = with_copies(60, 10);
-  const examples::Memorizer learner(data);
+  const Memorizer learner(data);
   set_thread_count(1);
   const Validation one = run(learner, data, {.folds = 3, .repeats = 3});
   set_thread_count(2);
@@ -92,7 +92,7 @@ TEST_CASE("repeats shuffle anew, each fit has its own seed, and threads change n
 TEST_CASE("the audit counts windows in both classes, and those that pre-training saw") {
   Dataset data = with_copies(40, 4);
   data.labels[41] ^= 1;
-  const examples::Memorizer learner(data);
+  const Memorizer learner(data);
   const Sketch pretrained(data.windows.select(std::vector{0U, 10U}));
   const Audit audit = run(learner, data, {}, pretrained).evaluation.audit;
   CHECK(audit.duplicates == 4);
@@ -125,7 +125,7 @@ TEST_CASE("folds that cannot work are refused") {
 TEST_CASE("a ratio thins the training rows of one class and leaves the test folds whole") {
   const Dataset data = with_copies(500, 0);
   for (const auto& [ratio, sizes] : {std::pair{20.0, std::vector{200.0F, 10.0F}}, {0.5, {100.0F, 200.0F}}}) {
-    const auto learner = with_ratio(std::make_unique<examples::Memorizer>(data), data, ratio);
+    const auto learner = with_ratio(std::make_unique<Memorizer>(data), data, ratio);
     const Evaluation evaluation = run(*learner, data, {}).evaluation;
     CHECK(evaluation.epoch_losses[0] == sizes);
     CHECK(evaluation.all.metrics.positives == 250);

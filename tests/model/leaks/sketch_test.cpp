@@ -7,14 +7,14 @@
 
 #include "model/dataset/splits.hpp"
 #include "model/leaks/overlaps.hpp"
-#include "tests/model/evaluation/examples.hpp"
+#include "tests/support/genome_windows.hpp"
 
 namespace sixma {
 
 TEST_CASE("a stored sketch finds exactly the shifted copies on either strand") {
   for (const int length : {11, 21, 41, 101}) {
     CAPTURE(length);
-    const Dataset data = examples::cut_from_genome(length < 40 ? 600 : 200 * length, 400, length, length);
+    const Dataset data = cut_from_genome(length < 40 ? 600 : 200 * length, 400, length, length);
     const std::vector<std::uint32_t> rows = all_rows(data.size());
     const Windows train = data.windows.select(Rows(rows).first(200));
     const Windows test = data.windows.select(Rows(rows).last(200));
@@ -32,11 +32,11 @@ TEST_CASE("a stored sketch finds exactly the shifted copies on either strand") {
 TEST_CASE("an empty sketch has no bytes and has seen nothing") {
   CHECK(Sketch().bytes().empty());
   CHECK(Sketch::from_bytes({}).empty());
-  CHECK(Sketch().seen(examples::cut_from_genome(100, 1, 41, 1).windows) == std::vector<std::uint8_t>{0});
+  CHECK(Sketch().seen(cut_from_genome(100, 1, 41, 1).windows) == std::vector<std::uint8_t>{0});
 }
 
 TEST_CASE("a sketch stays incomplete once part of its history is unknown") {
-  Sketch sketch(examples::cut_from_genome(100, 1, 41, 1).windows);
+  Sketch sketch(cut_from_genome(100, 1, 41, 1).windows);
   CHECK(Sketch::from_bytes(sketch.bytes()).complete());
   sketch.merge(Sketch::from_bytes(Sketch::unknown().bytes()));
   CHECK_FALSE(Sketch::from_bytes(sketch.bytes()).complete());
@@ -44,7 +44,7 @@ TEST_CASE("a sketch stays incomplete once part of its history is unknown") {
 }
 
 TEST_CASE("a damaged sketch is refused or read, never overrun") {
-  const std::vector<std::uint8_t> whole = Sketch(examples::cut_from_genome(900, 20, 41, 1).windows).bytes();
+  const std::vector<std::uint8_t> whole = Sketch(cut_from_genome(900, 20, 41, 1).windows).bytes();
   for (std::size_t size = 1; size < whole.size(); ++size)
     CHECK_THROWS_AS(Sketch::from_bytes(std::span(whole).first(size)), std::runtime_error);
   for (const std::size_t header_byte : {0, 1, 3, 6, 9}) {

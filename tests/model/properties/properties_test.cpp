@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "model/properties/property_selection.hpp"
-#include "tests/model/evaluation/examples.hpp"
+#include "tests/support/genome_windows.hpp"
 #include "tests/support/temp_dir.hpp"
 
 namespace sixma {
@@ -62,7 +62,7 @@ TEST_CASE("selection finds the property that makes the labels, and drops its loo
   const std::vector properties{
       property_of("other", [](int dimer) { return dimer % 3; }),
       property_of("look-alike", [&](int dimer) { return 3 * (dimer % 2) - cause.values[dimer]; }), cause};
-  Dataset data = examples::cut_from_genome(1000000, 1500, 21, 2);
+  Dataset data = cut_from_genome(1000000, 1500, 21, 2);
   for (std::size_t row = 0; row < data.size(); ++row)
     data.labels[row] =
         cause.values[data.windows[row].dimer(3)] > cause.values[data.windows[row].dimer(12)] + 0.5;

@@ -6,9 +6,11 @@
 #include "model/architectures.hpp"
 #include "model/cnn/cnn_model.hpp"
 #include "model/dataset/splits.hpp"
+#include "model/training/device_dataset.hpp"
 #include "model/training/fits.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/planted.hpp"
+#include "tests/support/progress.hpp"
 
 namespace sixma {
 namespace {
@@ -22,15 +24,13 @@ std::string saved(Checkpoint& checkpoint) {
 
 struct Interrupted : std::exception {};
 
-struct Listener final : Progress {
-  void warn(std::string_view line) override { warnings.emplace_back(line); }
+struct Listener final : Warnings {
   void advance(double /*share*/, std::string_view /*status*/) override {
     if (++reports == last_report) throw Interrupted();
   }
 
   int last_report = 0;
   int reports = 0;
-  std::vector<std::string> warnings;
 };
 
 TEST_CASE("a finished fit replaces its parts, whichever comes first") {
@@ -102,7 +102,7 @@ TEST_CASE("finished fits are not run again, and their warnings are heard again")
   run_fits(fits, {listener, one_rank(), &second, ""});
   CHECK(ran == std::vector<std::size_t>{1, 3, 0, 2, 4});
   CHECK(results == std::vector{10, 11, 12, 13, 14});
-  CHECK(listener.warnings == std::vector<std::string>{"fold 4/5: odd"});
+  CHECK(listener.lines == std::vector<std::string>{"fold 4/5: odd"});
 }
 
 DEVICE_TEST("a descent resumes exactly, within an epoch and between two") {
@@ -137,15 +137,14 @@ DEVICE_TEST("an all-reduce over one rank changes no step") {
   const Dataset data = planted_data(86, 1);
   const CnnModel model(CnnDesign{data.shape});
   const std::vector<float> start = model.initial_values(1);
-  const DeviceArray<BasePlanes> words(backend, std::span(data.windows.span().words, data.size()));
-  const DeviceArray<std::uint8_t> labels(backend, data.labels);
+  const DeviceDataset placed(backend, data);
   const DeviceArray<std::uint32_t> order(backend, all_rows(data.size()));
   Progress silent;
   for (const Precision precision : {Precision::kMixed, Precision::kFp32}) {
     const auto train = [&](AllReduce* all_reduce) {
       const auto trainer = model.trainer(
           {backend, silent, precision},
-          {start, {words.data(), data.size(), 41}, labels.data(), order.data(), 43, 96, nullptr, all_reduce});
+          {start, placed.windows(), placed.labels(), order.data(), 43, 96, nullptr, all_reduce});
       for (std::uint32_t step = 0; step < 3; ++step) trainer->step({43 * (step % 2), step, 1e-3F});
       return std::pair(trainer->parameters(), trainer->take_loss());
     };

@@ -1,4 +1,4 @@
-// Small data sets for the tests of evaluation.
+// Windows that overlap each other, and a plain way to tell.
 #pragma once
 
 #include <string>
@@ -7,19 +7,13 @@
 #include "engine/random.hpp"
 #include "tests/support/sequences.hpp"
 
-namespace sixma::examples {
-
-inline std::string random_bases(Random& random, std::size_t count) {
-  std::string bases(count, ' ');
-  for (char& base : bases) base = kBaseLetters[random.below(4)];
-  return bases;
-}
+namespace sixma {
 
 // Windows cut from both strands of a random genome, so the shorter it is, the more they overlap. Labels are
 // random.
 inline Dataset cut_from_genome(std::size_t genome_bases, std::size_t count, int length, std::uint64_t seed) {
   Random random(seed);
-  const std::string genome = random_bases(random, genome_bases);
+  const std::string genome = random_letters(random, genome_bases, kBaseLetters);
   Dataset data{.shape = {.length = length}};
   for (std::size_t row = 0; row < count; ++row) {
     const std::string window = genome.substr(random.below(genome_bases - length), length);
@@ -37,4 +31,4 @@ inline bool share_a_kmer(const std::string& a, const std::string& b) {
   return false;
 }
 
-}  // namespace sixma::examples
+}  // namespace sixma

@@ -6,7 +6,7 @@
 #include "engine/devices.hpp"
 #include "model/learner.hpp"
 
-namespace sixma::examples {
+namespace sixma {
 
 // Gives a training window its label, and any other window `otherwise`. Its one confidence is 1 - score.
 class Memory final : public Model {
@@ -74,4 +74,4 @@ inline Compute quiet_cpu() {
   return {cpu_backend(), silent};
 }
 
-}  // namespace sixma::examples
+}  // namespace sixma
