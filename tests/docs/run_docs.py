@@ -68,6 +68,7 @@ def script(steps: list[Step], records: Path) -> str:
             command = f"for SLURM_ARRAY_TASK_ID in {{0..{int(array[1]) - 1}}}; do\n{command}\ndone"
         record = records / str(number)
         lines += [f"SKIPS='{record}.skips'", f"{{ {command}\n}} >'{record}.out' 2>'{record}.err'"]
+        lines.append("(exit $?)")  # set -e alone lets `a && b` fail.
     return "\n".join(lines)
 
 

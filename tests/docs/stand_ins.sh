@@ -1,8 +1,9 @@
 # shellcheck shell=bash
 # The rules under which the docs' commands run. A command that has no rule here runs as it is written.
 # run_docs.py sets SKIPS, a file for the reasons.
+root=$(dirname "${BASH_SOURCE[0]}")/../..
 # shellcheck source=tests/support/open_mpi.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../support/open_mpi.sh"
+source "$root/tests/support/open_mpi.sh"
 
 skip() { echo "$1" >>"$SKIPS"; }
 
@@ -64,8 +65,11 @@ module() { skip "needs a cluster's modules"; }
 
 for name in make cpack ctest git tar; do eval "$name() { skip 'builds or unpacks sixma, as .ci/install does'; }"; done
 for name in sudo apt apt-get micromamba conda pip; do eval "$name() { skip 'installs packages'; }"; done
-for name in python python3 build/sixma_bench nsys; do eval "$name() { skip 'is a benchmark'; }"; done
-for name in .ci/{run,lint,lint-python,install,docs,sanitize,fuzz} build/test_{data,engine,model,apps,cuda}; do
+build/sixma_bench() { skip "is a benchmark"; }
+python3() { if [[ $1 == bench/* ]]; then skip "is a benchmark"; else command python3 "$@"; fi; }
+python() { python3 "$@"; }
+for name in nsys ncu compute-sanitizer; do eval "$name() { skip 'needs a GPU'; }"; done
+for name in $(cd "$root" && echo .ci/*) build/test_{data,engine,model,apps,cuda}; do
   eval "$name() { skip 'is a check of its own'; }"
 done
 bench/fetch-data() { skip "downloads data, for which generated files stand in"; }
