@@ -82,14 +82,17 @@ function(sixma_cuda_library name kind pattern)
 endfunction()
 
 sixma_cuda_library(sixma_cuda_kernels STATIC kernels/cuda/*.cu)
-sixma_cuda_library(sixma_cuda_fused STATIC kernels/cuda/fused/*.cu)
-# Only this target has wgmma, and the back end chooses these kernels on no other.
-set_target_properties(sixma_cuda_fused PROPERTIES CUDA_ARCHITECTURES 90a-real)
-# The training kernel has no register to spare, and a spill would silently slow it.
-target_compile_options(sixma_cuda_fused PRIVATE -Xptxas=--warn-on-spills)
+# The fused kernels are built for the cards that have their instructions, and chosen on no others.
+sixma_cuda_library(sixma_cuda_ampere STATIC kernels/cuda/fused/ampere/*.cu)
+set_target_properties(sixma_cuda_ampere PROPERTIES CUDA_ARCHITECTURES "80-real;89-real;90-real;90-virtual")
+sixma_cuda_library(sixma_cuda_hopper STATIC kernels/cuda/fused/hopper/*.cu)
+set_target_properties(sixma_cuda_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
+# They have no register to spare, and a spill would silently slow them.
+target_compile_options(sixma_cuda_ampere PRIVATE -Xptxas=--warn-on-spills)
+target_compile_options(sixma_cuda_hopper PRIVATE -Xptxas=--warn-on-spills)
 sixma_cuda_library(sixma_cuda_backend OBJECT engine/cuda/*.cpp CUDA::cublas ${CUDNN_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_library(sixma_cuda MODULE)
-target_link_libraries(sixma_cuda PRIVATE sixma_cuda_backend sixma_cuda_kernels sixma_cuda_fused)
+target_link_libraries(sixma_cuda PRIVATE sixma_cuda_backend sixma_cuda_kernels sixma_cuda_ampere sixma_cuda_hopper)
 target_link_options(sixma_cuda PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
 set_target_properties(sixma_cuda PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

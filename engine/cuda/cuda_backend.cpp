@@ -50,8 +50,6 @@ class CudaBackend final : public Device {
  public:
   explicit CudaBackend(int ordinal) : Device(ordinal), table_ops_(make_table_ops(*this)) {}
 
-  std::string name() const override { return properties().name; }
-
   Facts libraries() const override {
     return {{"compute capability", dotted(properties().major, properties().minor)},
             {"CUDA driver", cuda_version(driver_version())},

@@ -1,6 +1,7 @@
 #include "engine/cuda/device.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 
@@ -37,12 +38,16 @@ void check(cublasStatus_t status, const char* action) {
   throw std::runtime_error(std::string("cuBLAS could not ") + action + ": " + cublasGetStatusString(status));
 }
 
-Device::Device(int ordinal) : ordinal_(ordinal) {
+Device::Device(int ordinal) : ordinal_(ordinal), hides_wgmma_(std::getenv("SIXMA_NO_WGMMA") != nullptr) {
   make_current();
   check(cudaGetDeviceProperties(&properties_, ordinal), "describe the GPU");
   cudaStream_t created = nullptr;
   check(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking), "create a stream");
   stream_.reset(created);
+}
+
+std::string Device::name() const {
+  return std::string(properties_.name) + (compute_capability() == 90 && hides_wgmma_ ? " without wgmma" : "");
 }
 
 void Device::make_current() const { check(cudaSetDevice(ordinal_), "open the GPU"); }

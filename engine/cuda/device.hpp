@@ -33,6 +33,11 @@ class Device : public Backend {
   const cudaDeviceProp& properties() const { return properties_; }
   int compute_capability() const { return 10 * properties_.major + properties_.minor; }
 
+  // Hopper's instructions, which no later GPU has either. The environment variable SIXMA_NO_WGMMA hides them,
+  // so that an H100 can test and time what other cards run.
+  bool has_wgmma() const { return compute_capability() == 90 && !hides_wgmma_; }
+  std::string name() const final;
+
   // CUDA keeps a current GPU for each thread. The three accessors below also call this.
   void make_current() const;
 
@@ -53,6 +58,7 @@ class Device : public Backend {
 
  private:
   int ordinal_;
+  bool hides_wgmma_;
   cudaDeviceProp properties_{};
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   std::weak_ptr<void> workspace_;

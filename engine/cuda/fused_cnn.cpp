@@ -12,10 +12,7 @@
 namespace sixma::gpu {
 namespace {
 
-// Code for sm_90a runs on no later GPU either.
-bool can_fuse(const Device& device, const CnnLayout& layout) {
-  return device.compute_capability() == 90 && fits_slabs(layout);
-}
+constexpr int kFirstWithWarpMma = 80;
 
 // Values on the device, both exact and rounded.
 struct TwoPrecisions {
@@ -47,8 +44,8 @@ class Branches final : public BranchScorer {
       : device_(device), network_(device, layout, parameters, kFusedScoringType) {}
 
   void logits(int branch, WindowSpan windows, Matrix logits) override {
-    queue_fused_logits(device_.stream(), device_.properties().multiProcessorCount, network_.view, branch,
-                       windows, logits);
+    const auto queue = device_.has_wgmma() ? queue_hopper_logits : queue_ampere_logits;
+    queue(device_.stream(), device_.properties().multiProcessorCount, network_.view, branch, windows, logits);
   }
 
  private:
@@ -141,7 +138,7 @@ class FusedTrainer final : public Trainer {
 
 std::unique_ptr<Trainer> make_fused_trainer(Device& device, const CnnLayout& layout,
                                             const TrainerSetup& setup) {
-  if (!can_fuse(device, layout) || layout.branches.size() != kFusedBranches) return nullptr;
+  if (!device.has_wgmma() || !fits_slabs(layout) || layout.branches.size() != kFusedBranches) return nullptr;
   device.make_current();
   const int teams = prepare_fused_training(std::max(1, setup.ranks().share_size(setup.batch)));
   if (teams == 0) return nullptr;
@@ -150,9 +147,7 @@ std::unique_ptr<Trainer> make_fused_trainer(Device& device, const CnnLayout& lay
 
 std::unique_ptr<BranchScorer> make_fused_branches(Device& device, const CnnLayout& layout,
                                                   std::span<const float> host_parameters) {
-  if (!can_fuse(device, layout)) return nullptr;
-  device.make_current();
-  prepare_fused_scoring();
+  if (device.compute_capability() < kFirstWithWarpMma || !fits_slabs(layout)) return nullptr;
   return std::make_unique<Branches>(device, layout, host_parameters);
 }
 

@@ -1,4 +1,4 @@
-// The host's side of the fused Hopper kernels. Both functions return null for other GPUs and other networks.
+// The host's side of the fused kernels. Both functions return null for a GPU or a network that has none.
 #pragma once
 
 #include <memory>
@@ -8,7 +8,7 @@
 
 namespace sixma::gpu {
 
-// It needs all four branches, and takes any batch size.
+// It needs Hopper and all four branches, and takes any batch size.
 std::unique_ptr<Trainer> make_fused_trainer(Device& device, const CnnLayout& layout,
                                             const TrainerSetup& setup);
 

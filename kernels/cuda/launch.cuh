@@ -19,6 +19,7 @@ struct Grid {
   dim3 blocks;
   dim3 threads = kBlock;
   std::size_t shared_bytes = 0;
+  bool starts_early = false;  // Before the stream's last kernel ends; see take_turn().
 };
 
 constexpr unsigned divide_up(std::size_t count, std::size_t size) {
@@ -33,8 +34,18 @@ template <class... Parameters>
 void launch(void (*kernel)(Parameters...), const Grid& grid, cudaStream_t stream,
             std::type_identity_t<Parameters>... arguments) {
   if (grid.blocks.x == 0) return;
-  const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.shared_bytes, stream, nullptr, 0};
+  cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.shared_bytes,
+                                  stream,      &early,       grid.starts_early ? 1U : 0U};
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "start a kernel");
+}
+
+// On the current device. Without it a block gets 48 KB at most.
+template <class... Parameters>
+void allow_shared_memory(void (*kernel)(Parameters...), int bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+        "load a fused kernel");
 }
 
 __device__ inline std::size_t global_thread() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }

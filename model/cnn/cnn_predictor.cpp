@@ -200,7 +200,9 @@ std::unique_ptr<Predictor> make_cnn_predictor(const CnnModel& model, const Compu
     paths.fused = compute.backend.fused_branches(model.layout(), model.weights().values);
   }
   if (compute.scorer == Scorer::kFused && !paths.fused) {
-    throw UsageError("--scorer fused needs a Hopper GPU, mixed precision and the published network's shape");
+    throw UsageError(
+        "--scorer fused needs a GPU of compute capability 8.0 or later, mixed precision and the published "
+        "network's shape");
   }
   if (paths.fused && !fused_scoring_is_sound(model.design(), compute)) paths.fused.reset();
 

@@ -25,6 +25,8 @@ std::vector<PathResult> self_test(Backend& backend) {
   if (is_gpu) test_layers(Precision::kMixed, "mixed", kMixedScoreTolerance, kMixedGradientTolerance);
   if (backend.fused_branches(model.layout(), model.weights().values)) {
     results.push_back({"fused scoring", probe->fused_score_error(backend), kMixedScoreTolerance});
+  }
+  if (backend.fused_trainer(model.layout(), {.host_parameters = model.weights().values, .batch = 1})) {
     results.push_back({"fused training", probe->fused_gradient_error(backend), kMixedGradientTolerance});
   }
   return results;

@@ -1,12 +1,32 @@
-// One branch in a block's shared memory, and the pieces of its forward pass that scoring and training share.
+// One branch in a block's shared memory, as every fused kernel keeps it.
 #pragma once
 
 #include "kernels/cuda/fused/fused.hpp"
-#include "kernels/cuda/fused/tile.cuh"
+#include "kernels/cuda/fused/instructions.cuh"
+#include "kernels/cuda/launch.cuh"
 
 namespace sixma::gpu {
 
+using Cell = uint4;  // One chunk of 16-bit values.
+
+inline constexpr int kMmaDepth = 16;
 inline constexpr int kInputChunks = Conv1::kIn / kChunk;
+
+// Of each chunk of a product's row, a thread holds the two columns from 2 * quad_lane().
+__device__ __forceinline__ int quad_lane() { return static_cast<int>(threadIdx.x % 4); }
+
+__device__ __forceinline__ std::uint32_t& own_pair(Cell* cell) {
+  return reinterpret_cast<std::uint32_t*>(cell)[quad_lane()];
+}
+__device__ __forceinline__ std::uint32_t own_pair(const Cell* cell) {
+  return reinterpret_cast<const std::uint32_t*>(cell)[quad_lane()];
+}
+__device__ __forceinline__ float2 own_pair(const float* chunk) {
+  return reinterpret_cast<const float2*>(chunk)[quad_lane()];
+}
+
+// Layer 1 skips the chunk that an encoding leaves empty, so scorers are compiled for both widths.
+inline bool is_narrow(const EncodingShape& encoding) { return encoding.channels <= kChunk; }
 
 template <ElementType Type>
 struct Branch {
@@ -31,46 +51,25 @@ struct Branch {
           static_cast<const Cell*>(network.features)[branch * (kFeatures / kChunk) + threadIdx.x];
   }
 
-  // One chunk of the encoding of one position.
-  __device__ __forceinline__ Cell encode(const EncodingShape& encoding, const BasePlanes& bases, int position,
-                                         int chunk) const {
-    const PackedWindow window{&bases};
-    Cell cell =
-        features[(encoding.kmer == 1 ? window.base(position) : window.dimer(position)) * kInputChunks +
-                 chunk];
-    static_assert(kDensityChannel == 3, "the high half of a cell's second word");
-    if (encoding.density && chunk == 0) cell.y |= pack<Type>(0, window.density(position));
-    return cell;
+  // A position's row of `features`, and the density as it joins word kDensityWord of that row's first cell.
+  static constexpr int kDensityWord = kDensityChannel / 2;
+  __device__ static int kmer(const EncodingShape& encoding, PackedWindow window, int position) {
+    return encoding.kmer == 1 ? window.base(position) : window.dimer(position);
+  }
+  __device__ static std::uint32_t density(PackedWindow window, int position) {
+    static_assert(kDensityChannel % 2 == 1);
+    return pack<Type>(0, window.density(position));
   }
 
-  // Queues, as one group, 64 rows of a convolution from `in` (chunk 0 of the first row), for as many output
-  // channels as d holds, starting at `first_out`.
-  template <class Conv, int N>
-  __device__ __forceinline__ void convolve(float (&d)[N], const Cell* in, int first_out = 0) const {
-    const std::uint64_t a = over_columns(in - Conv::kTaps / 2);
-    const std::uint64_t b = over_rows(matrices + Conv::weight(0, 0, first_out) / kChunk, Conv::kIn);
-    mma_begin();
-#pragma unroll
-    for (int tap = 0; tap < Conv::kTaps; ++tap) {
-#pragma unroll
-      for (int k = 0; k < Conv::kIn; k += kMmaDepth) {
-        mma<Type, 0, 1>(d, a + tap + k / kChunk * kStoredRows,
-                        b + tap * (Conv::kOut / kChunk) * Conv::kIn + k, tap + k > 0);
-      }
-    }
-    mma_commit();
+  // This thread's two biases in a chunk of a convolution's output.
+  template <class Conv>
+  __device__ __forceinline__ float2 bias(int chunk) const {
+    return own_pair(vectors + Conv::kBias + kChunk * chunk);
   }
 
-  // This thread's two sums in chunk j of `d` and its row h, with their biases.
-  template <class Conv, int N>
-  __device__ __forceinline__ float2 biased(const float (&d)[N], int j, int h, int first_out = 0) const {
-    const float2 bias = own_pair(vectors + Conv::kBias + first_out + kChunk * j);
-    return {d[4 * j + 2 * h] + bias.x, d[4 * j + 2 * h + 1] + bias.y};
-  }
-
-  // This thread's two dense weights. Rows between windows get those of the last position.
-  __device__ __forceinline__ float2 dense(int chunk, int row) const {
-    return own_pair(vectors + dense_weight(min(row % kWindowRows, kFusedWindowLength - 1), kChunk * chunk));
+  // This thread's two weights of the dense layer.
+  __device__ __forceinline__ float2 dense(int chunk, int position) const {
+    return own_pair(vectors + dense_weight(position, kChunk * chunk));
   }
 };
 

@@ -1,5 +1,5 @@
-// The whole CNN as single kernels whose activations never leave the multiprocessor. They are built for
-// compute capability 9.0 alone; call nothing here on another device.
+// The whole CNN as single kernels whose activations never leave the multiprocessor. ampere/ scores on compute
+// capability 8.0 and later; hopper/ scores and trains on 9.0 alone.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -21,10 +21,11 @@ struct FusedNetwork {
   EncodingShape encodings[kFusedBranches];
 };
 
-// Readies the current device for queue_fused_logits.
-void prepare_fused_scoring();
-void queue_fused_logits(cudaStream_t stream, int multiprocessors, const FusedNetwork& network, int branch,
-                        WindowSpan windows, Matrix logits);
+// One branch's logits.
+using QueueFusedLogits = void(cudaStream_t stream, int multiprocessors, const FusedNetwork& network,
+                              int branch, WindowSpan windows, Matrix logits);
+QueueFusedLogits queue_ampere_logits;
+QueueFusedLogits queue_hopper_logits;
 
 // A team is a cluster of four blocks, one a branch, that takes an even share of this rank's samples.
 struct FusedTraining {

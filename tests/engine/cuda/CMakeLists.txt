@@ -1,4 +1,4 @@
-# The kernels once more, as plain C++ on the emulator. Its folder comes first, to replace hopper.cuh and CUB.
+# The kernels once more, as plain C++ on the emulator. Its folder comes first, to replace assembly and CUB.
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cuda/*.cu)
 set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS
   "-include;emulator.hpp;-Wno-unknown-pragmas;-fno-strict-aliasing")

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "engine/cuda/cuda_backend.hpp"
 #include "engine/device_array.hpp"
@@ -52,10 +53,19 @@ struct Network {
   }
 };
 
+std::unique_ptr<Backend> open_without_wgmma() {
+  setenv("SIXMA_NO_WGMMA", "1", 1);
+  auto gpu = gpu::open_backend(0);
+  unsetenv("SIXMA_NO_WGMMA");
+  return gpu;
+}
+
 }  // namespace
 
 TEST_CASE_FIXTURE(Network, "fused logits match plain loops, and do not depend on a window's place") {
-  constexpr int kCount = 20;  // Two blocks take 18 at a time, so one warpgroup gets a second, short tile.
+  constexpr int kCount = 20;
+  SUBCASE("wgmma: two blocks take 18 at a time, so one warpgroup gets a second, short tile") {}
+  SUBCASE("mma.sync: one warp has 16, and another block's has the rest") { gpu = open_without_wgmma(); }
   std::vector<BasePlanes> windows = random_windows(kCount);
   windows[4] = windows[19] = windows[0];
   const WindowSpan span{windows.data(), kCount, 41};
@@ -73,6 +83,17 @@ TEST_CASE_FIXTURE(Network, "fused logits match plain loops, and do not depend on
     CHECK(column.at(19, 0) == column.at(0, 0));
     CHECK(column.at(kCount, 0) == 0);
   }
+}
+
+TEST_CASE_FIXTURE(Network, "a warp that scores a second group of windows keeps nothing from its first") {
+  constexpr int kCount = 2 * 8 * 16 + 1;
+  gpu = open_without_wgmma();
+  std::vector<BasePlanes> windows = random_windows(kCount);
+  for (int row = 17; row < kCount; ++row) windows[row] = windows[row % 17];
+  const DeviceMatrix logits(*gpu, kCount, 1);
+  gpu->fused_branches(layout, parameters)->logits(3, {windows.data(), kCount, 41}, logits.top(kCount));
+  for (int row = 17; row < kCount; ++row) CHECK(logits.data()[row] == logits.data()[row % 17]);
+  CHECK(logits.data()[0] != logits.data()[1]);
 }
 
 TEST_CASE_FIXTURE(Network, "fused steps match plain loops under the shared dropout mask") {
@@ -162,13 +183,17 @@ TEST_CASE_FIXTURE(Network, "fused shares of a batch add up to the whole, and a s
   CHECK((resumed->parameters() == whole->parameters()));
 }
 
-TEST_CASE_FIXTURE(Network, "other networks are left to the layers") {
+TEST_CASE_FIXTURE(Network, "other networks, and training without wgmma, are left to the layers") {
   const TrainerSetup setup{.host_parameters = parameters, .batch = 8, .keep = 128};
   bool scorable = false;
   SUBCASE("another window length") { layout.window_length = 40; }
   SUBCASE("another kernel width") { layout.branches[2].convs[1].taps = 5; }
   SUBCASE("more than 16 properties") {
     layout.branches[2].encoding.channels = layout.branches[2].convs[0].in = 17;
+  }
+  SUBCASE("no wgmma") {
+    gpu = open_without_wgmma();
+    scorable = true;
   }
   SUBCASE("three branches") {
     layout.branches.pop_back();

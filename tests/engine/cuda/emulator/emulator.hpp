@@ -8,6 +8,7 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -26,7 +27,10 @@ std::byte* shared_memory_of(int cluster_rank);
 
 void sync_block(int barrier, unsigned threads);
 void sync_cluster();
-std::uint32_t exchange(std::uint32_t value, unsigned from_lane);
+
+// What each lane of the warp gave. It lasts until the caller's next call.
+using Words = std::array<std::uint32_t, 6>;
+const std::array<Words, 32>& gather(const Words& own);
 
 // Background work of the calling thread. It runs as late as it may, to show up a store that comes too early.
 void defer(std::function<void()> work);
@@ -56,18 +60,20 @@ inline dim3 gridDim;
 #define __launch_bounds__(...)
 #define __cluster_dims__(...)
 #define cudaLaunchKernelEx sixma::emulator::launch
-#define cudaFuncSetAttribute(...) cudaSuccess
+#define cudaFuncSetAttribute(kernel, attribute, value) ((void)(kernel), (void)(value), cudaSuccess)
 #define cudaOccupancyMaxActiveClusters(clusters, kernel, config) \
   (*(clusters) = sixma::emulator::kResidentClusters, (void)(config), cudaSuccess)
 
+using std::max;
 using std::min;
 
 inline void __syncthreads() { sixma::emulator::sync_block(0, blockDim.x); }
 inline float __uint_as_float(std::uint32_t bits) { return std::bit_cast<float>(bits); }
 
 template <class T>
-T __shfl_sync(unsigned /*lanes*/, T value, unsigned from_lane) {
-  return std::bit_cast<T>(sixma::emulator::exchange(std::bit_cast<std::uint32_t>(value), from_lane));
+T __shfl_sync(unsigned /*lanes*/, T value, unsigned from_lane, unsigned width = 32) {
+  from_lane = threadIdx.x % 32 / width * width + from_lane % width;
+  return std::bit_cast<T>(sixma::emulator::gather({std::bit_cast<std::uint32_t>(value)}).at(from_lane)[0]);
 }
 
 template <class T>

@@ -20,7 +20,7 @@ using Barrier = std::vector<Thread*>;  // Those that wait at it.
 
 struct Warp {
   Barrier barrier;
-  std::array<std::array<std::uint32_t, kLanes>, 2> offered{};  // Shuffles alternate between the two.
+  std::array<std::array<Words, kLanes>, 2> offered{};  // Shuffles alternate between the two.
 };
 
 struct Block {
@@ -123,13 +123,13 @@ void sync_block(int barrier, unsigned threads) {
 }
 void sync_cluster() { wait_at(cluster.barrier, kClusterBlocks * blockDim.x); }
 
-std::uint32_t exchange(std::uint32_t value, unsigned from_lane) {
+const std::array<Words, 32>& gather(const Words& own) {
   Thread& self = *cluster.current;
   Warp& warp = self.block->warps[self.index / kLanes];
   auto& offered = warp.offered[self.shuffles++ % 2];
-  offered[self.index % kLanes] = value;
+  offered[self.index % kLanes] = own;
   wait_at(warp.barrier, kLanes);
-  return offered.at(from_lane);
+  return offered;
 }
 
 void defer(std::function<void()> work) { cluster.current->open_group.push_back(std::move(work)); }

@@ -1,7 +1,7 @@
 // The forward pass of one tile, from packed bases to each row's share of the branch's logit.
 #pragma once
 
-#include "kernels/cuda/fused/train_state.cuh"
+#include "kernels/cuda/fused/hopper/train_state.cuh"
 #include "kernels/dropout_mask.hpp"
 
 namespace sixma::gpu::training {
@@ -73,7 +73,7 @@ __device__ __forceinline__ void last_layer(const Worker& me, const TileSpan& til
   float logits[2] = {};
   activate<Conv3>(me, tile, d, 0, [&](int chunk, int h, std::uint32_t pair) {
     h3[chunk][h] = pair;
-    const float2 dense = me.memory.weights.dense(chunk, me.row(h));
+    const float2 dense = me.memory.weights.dense_at_row(chunk, me.row(h));
     logits[h] += unpack(pair).x * dense.x + unpack(pair).y * dense.y;
   });
   static_assert(kFusedBranches == 4);

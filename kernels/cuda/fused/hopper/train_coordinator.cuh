@@ -2,7 +2,7 @@
 // cheaper than another barrier. Lane 8w + 2b + half works on window w and branch b.
 #pragma once
 
-#include "kernels/cuda/fused/train_state.cuh"
+#include "kernels/cuda/fused/hopper/train_state.cuh"
 #include "kernels/scalar_math.hpp"
 
 namespace sixma::gpu::training {

@@ -1,4 +1,4 @@
-// Hopper's instructions, each under a name. All assembly of the fused kernels is here.
+// The instructions that only Hopper has, each under a name.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "kernels/operands.hpp"
+#include "kernels/cuda/fused/instructions.cuh"
 
 #if defined(__CUDA_ARCH__) && !defined(__CUDA_ARCH_FEAT_SM90_ALL)
 #error "wgmma exists only in sm_90a, so cmake/cuda.cmake builds this folder for that target alone"
@@ -14,23 +14,18 @@
 
 namespace sixma::gpu {
 
-// The block's dynamic shared memory.
-template <class Memory>
-__device__ __forceinline__ Memory& shared_memory() {
-  extern __shared__ __align__(128) uint4 memory[];
-  return *reinterpret_cast<Memory*>(memory);
-}
-
-__device__ __forceinline__ std::uint32_t shared_address(const void* pointer) {
-  return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
-}
-
 // The same variable in the shared memory of another block of the cluster.
 __device__ __forceinline__ float& in_block(int rank, float& variable) {
   return *cooperative_groups::this_cluster().map_shared_rank(&variable, rank);
 }
 
 __device__ __forceinline__ void sync_cluster() { cooperative_groups::this_cluster().sync(); }
+
+// For a kernel launched with Grid::starts_early: waits until the one before it has finished, and lets the one
+// after it start. Global memory must not be touched before this.
+__device__ __forceinline__ void take_turn() {
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+}
 
 // A barrier for the 128 threads of one warpgroup. Barrier 0 is __syncthreads.
 __device__ __forceinline__ void sync_group(int group) {
@@ -92,35 +87,6 @@ SIXMA_DEFINE_MMA(40, SIXMA_R20, 20, 21, 22, 23, 24, SIXMA_D16(0), SIXMA_D4(16))
 SIXMA_DEFINE_MMA(64, SIXMA_R32, 32, 33, 34, 35, 36, SIXMA_D16(0), SIXMA_D16(16))
 // clang-format on
 
-// Two values rounded to 16 bits, the first in the low half.
-template <ElementType Type>
-__device__ __forceinline__ std::uint32_t pack(float low, float high) {
-  std::uint32_t pair;
-  if constexpr (Type == ElementType::kBfloat16) {
-    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-  } else {
-    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-  }
-  return pair;
-}
-
-template <ElementType Type>
-__device__ __forceinline__ std::uint32_t pack_relu(float low, float high) {
-  std::uint32_t pair;
-  if constexpr (Type == ElementType::kBfloat16) {
-    asm("cvt.rn.relu.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-  } else {
-    asm("cvt.rn.relu.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-  }
-  return pair;
-}
 // NOLINTEND(bugprone-branch-clone)
-
-// A mask for a pair: each half is filled with the top bit of the named byte of `bits`.
-__device__ __forceinline__ std::uint32_t pair_mask(std::uint32_t bits, int low_byte, int high_byte) {
-  std::uint32_t mask;
-  asm("prmt.b32 %0, %1, 0, %2;" : "=r"(mask) : "r"(bits), "r"(0x8888 + 0x11 * low_byte + 0x1100 * high_byte));
-  return mask;
-}
 
 }  // namespace sixma::gpu

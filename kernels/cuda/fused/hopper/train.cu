@@ -1,11 +1,12 @@
 // A whole training step in two launches, in bf16 with fp32 sums. The four blocks of a team share each tile
-// and exchange only logits. The update adds the teams' gradients in order, so runs repeat bit for bit.
+// and exchange only logits. The update adds the teams' gradients in order, so runs repeat bit for bit. Each
+// launch starts while the one before it drains, which hides part of a step's fixed cost.
 #include <algorithm>
 
 #include "kernels/cuda/elements.cuh"
-#include "kernels/cuda/fused/train_backward.cuh"
-#include "kernels/cuda/fused/train_coordinator.cuh"
-#include "kernels/cuda/fused/train_forward.cuh"
+#include "kernels/cuda/fused/hopper/train_backward.cuh"
+#include "kernels/cuda/fused/hopper/train_coordinator.cuh"
+#include "kernels/cuda/fused/hopper/train_forward.cuh"
 
 namespace sixma::gpu {
 namespace training {
@@ -95,10 +96,11 @@ __global__ void __cluster_dims__(kFusedBranches) __launch_bounds__(kThreads, 1)
   const EncodingShape& encoding = job.network.encodings[branch];
 
   auto& memory = shared_memory<Memory>();
-  memory.weights.load<kThreads>(job.network, branch);
   fill_with_zeros<kThreads>(memory.work);
   constexpr std::uint32_t kTwoOnes = 0x3f803f80;
   if (threadIdx.x < kMmaDepth) memory.ones[threadIdx.x] = {kTwoOnes, kTwoOnes, kTwoOnes, kTwoOnes};
+  take_turn();
+  memory.weights.load<kThreads>(job.network, branch);
   stage_windows(memory, job, order, count);
   const LaneParameters coordinator = load_lane_parameters(job.network.slabs);
   const Worker me{memory,
@@ -146,6 +148,7 @@ __global__ void __cluster_dims__(kFusedBranches) __launch_bounds__(kThreads, 1)
 
 // One thread a place in the slabs. Padding has no gradient, so it stays zero.
 __global__ void update(const __grid_constant__ FusedTraining job, float rate) {
+  take_turn();
   const std::size_t i = global_thread();
   if (i >= kParameters) return;
   float gradient = 0;
@@ -163,8 +166,7 @@ __global__ void update(const __grid_constant__ FusedTraining job, float rate) {
 int prepare_fused_training(int samples) {
   using training::forward_backward;
   constexpr std::size_t kBytes = sizeof(training::Memory);
-  check(cudaFuncSetAttribute(forward_backward, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes),
-        "load the fused training kernel");
+  allow_shared_memory(forward_backward, kBytes);
   // The grid only has to be whole clusters; the answer does not depend on it.
   const cudaLaunchConfig_t config{
       dim3(32 * kFusedBranches), dim3(training::kThreads), kBytes, nullptr, nullptr, 0};
@@ -174,12 +176,16 @@ int prepare_fused_training(int samples) {
 }
 
 void queue_fused_gradients(cudaStream_t stream, const FusedTraining& job, const Step& step) {
-  const Grid teams{dim3(job.teams * kFusedBranches), training::kThreads, sizeof(training::Memory)};
+  const Grid teams{.blocks = dim3(job.teams * kFusedBranches),
+                   .threads = training::kThreads,
+                   .shared_bytes = sizeof(training::Memory),
+                   .starts_early = true};
   launch(training::forward_backward, teams, stream, job, step);
 }
 
 void queue_fused_update(cudaStream_t stream, const FusedTraining& job, const Step& step) {
-  launch(training::update, thread_for_each(training::kParameters), stream, job, step.rate);
+  const Grid places{.blocks = divide_up(training::kParameters, kBlock), .starts_early = true};
+  launch(training::update, places, stream, job, step.rate);
 }
 
 }  // namespace sixma::gpu

@@ -2,7 +2,7 @@
 // tiles, so that one's arithmetic overlaps another's tensor-core work.
 #include <algorithm>
 
-#include "kernels/cuda/fused/branch.cuh"
+#include "kernels/cuda/fused/hopper/tile_branch.cuh"
 
 namespace sixma::gpu {
 namespace {
@@ -11,7 +11,7 @@ constexpr int kGroups = 3;
 constexpr int kThreads = kGroups * kGroupThreads;
 constexpr int kParts = kTileRows / kGroupRows;
 
-using Weights = Branch<kFusedScoringType>;
+using Weights = TileBranch<kFusedScoringType>;
 
 // What one warpgroup works in. Rows between windows are never written, so they stay zero.
 struct Scratch {
@@ -42,22 +42,23 @@ struct Scorer {
 };
 
 // One thread a row.
+template <int Chunks>
 __device__ __forceinline__ void encode_tile(const Scorer& me, const EncodingShape& encoding,
                                             const BasePlanes& bases) {
   const int position = me.thread % kWindowRows;
   if (position >= me.positions) return;
 #pragma unroll
-  for (int chunk = 0; chunk < kInputChunks; ++chunk)
+  for (int chunk = 0; chunk < Chunks; ++chunk)
     *me.scratch.input.at(chunk, me.thread) = me.weights.encode(encoding, bases, position, chunk);
 }
 
 // Returns when the tile's sums are in d.
-template <class Conv, int N, class Input>
+template <class Conv, int Chunks = Conv::kIn / kChunk, int N, class Input>
 __device__ __forceinline__ void convolve_tile(const Scorer& me, float (&d)[kParts][N], Input& in,
                                               int first_out = 0) {
 #pragma unroll
   for (int part = 0; part < kParts; ++part)
-    me.weights.convolve<Conv>(d[part], in.at(0, kGroupRows * part), first_out);
+    me.weights.convolve<Conv, Chunks>(d[part], in.at(0, kGroupRows * part), first_out);
   mma_wait<0>();
 #pragma unroll
   for (auto& sums : d) settle(sums);
@@ -89,7 +90,7 @@ __device__ __forceinline__ void store_row_logits(const Scorer& me, const float (
 #pragma unroll
     for (int j = 0; j < Conv3::kOut / kChunk; ++j) {
       const float2 sums = me.weights.biased<Conv3>(d[i / 2], j, i % 2);
-      const float2 dense = me.weights.dense(j, row);
+      const float2 dense = me.weights.dense_at_row(j, row);
       logit += fmaxf(sums.x, 0) * dense.x + fmaxf(sums.y, 0) * dense.y;
     }
     logit = sum_lanes<1, 2>(logit);
@@ -107,6 +108,7 @@ __device__ __forceinline__ void store_logits(const Scorer& me, int first, int co
 }
 
 // windows, logits: [count]. A tile's places past the end repeat the last window.
+template <int Chunks>
 __global__ void __launch_bounds__(kThreads, 1)
     branch_logits(const __grid_constant__ FusedNetwork network, int branch, const BasePlanes* windows,
                   int count, Matrix logits) {
@@ -124,14 +126,14 @@ __global__ void __launch_bounds__(kThreads, 1)
   const int stride = gridDim.x * kGroups * kTileWindows;
   int first = (blockIdx.x * kGroups + group) * kTileWindows;
   for (BasePlanes bases = windows[min(first + window, count - 1)]; first < count; first += stride) {
-    encode_tile(me, encoding, bases);
+    encode_tile<Chunks>(me, encoding, bases);
     bases = windows[min(first + stride + window, count - 1)];  // It arrives while this tile is scored.
     me.publish();
 
     float d[kParts][32];
 #pragma unroll
     for (int first_out = 0; first_out < Conv1::kOut; first_out += 64) {
-      convolve_tile<Conv1>(me, d, me.scratch.input, first_out);
+      convolve_tile<Conv1, Chunks>(me, d, me.scratch.input, first_out);
       store_hidden<Conv1>(me, d, first_out);
     }
     me.publish();
@@ -151,16 +153,13 @@ __global__ void __launch_bounds__(kThreads, 1)
 
 }  // namespace
 
-void prepare_fused_scoring() {
-  check(cudaFuncSetAttribute(branch_logits, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Memory)),
-        "load the fused scoring kernel");
-}
-
-void queue_fused_logits(cudaStream_t stream, int multiprocessors, const FusedNetwork& network, int branch,
-                        WindowSpan windows, Matrix logits) {
+void queue_hopper_logits(cudaStream_t stream, int multiprocessors, const FusedNetwork& network, int branch,
+                         WindowSpan windows, Matrix logits) {
+  const auto kernel = is_narrow(network.encodings[branch]) ? branch_logits<1> : branch_logits<kInputChunks>;
+  allow_shared_memory(kernel, sizeof(Memory));
   const unsigned blocks =
       std::min<unsigned>(multiprocessors, divide_up(windows.count, kGroups * kTileWindows));
-  launch(branch_logits, {blocks, kThreads, sizeof(Memory)}, stream, network, branch, windows.words,
+  launch(kernel, {blocks, kThreads, sizeof(Memory)}, stream, network, branch, windows.words,
          static_cast<int>(windows.count), logits);
 }
 

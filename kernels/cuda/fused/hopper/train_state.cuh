@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/cuda/fused/branch.cuh"
+#include "kernels/cuda/fused/hopper/tile_branch.cuh"
 
 namespace sixma::gpu::training {
 
@@ -33,7 +33,7 @@ struct Work {
 };
 
 struct Memory {
-  Branch<kType> weights;
+  TileBranch<kType> weights;
   Work work;
   Cell ones[kMmaDepth];
   // Written by all four blocks. Tiles alternate between the two, as a block may be one tile ahead.

@@ -3,8 +3,8 @@
 // needed even where they find nothing without it.
 #pragma once
 
-#include "kernels/cuda/fused/train_coordinator.cuh"
-#include "kernels/cuda/fused/train_state.cuh"
+#include "kernels/cuda/fused/hopper/train_coordinator.cuh"
+#include "kernels/cuda/fused/hopper/train_state.cuh"
 
 namespace sixma::gpu::training {
 
@@ -80,7 +80,7 @@ __device__ __forceinline__ void dense_backward(const Worker& me, const LastActiv
     for (int chunk = 0; chunk < kLastChunks; ++chunk) {
       float2& sum = reinterpret_cast<float2*>(work.dense_gradient[chunk][row])[quad_lane()];
       sum = {sum.x + g * unpack(h3[chunk][h]).x, sum.y + g * unpack(h3[chunk][h]).y};
-      const float2 dense = me.memory.weights.dense(chunk, row);
+      const float2 dense = me.memory.weights.dense_at_row(chunk, row);
       own_pair(work.g3.at(chunk, row)) =
           gate(h3[chunk][h], g * me.dropout_scale * dense.x, g * me.dropout_scale * dense.y);
     }

@@ -8,17 +8,13 @@
 
 #include <cstdint>
 
-#include "kernels/cuda/fused/hopper.cuh"
-#include "kernels/cuda/fused/slab.hpp"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/fused/branch.cuh"
+#include "kernels/cuda/fused/hopper/instructions.cuh"
 
 namespace sixma::gpu {
 
-using Cell = uint4;
-
 inline constexpr int kGroupThreads = 128;  // A warpgroup, which makes kGroupRows of a product at once.
 inline constexpr int kGroupRows = 64;
-inline constexpr int kMmaDepth = 16;
 
 inline constexpr int kHalo = Conv1::kTaps / 2;
 inline constexpr int kWindowRows = kFusedWindowLength + kHalo;
@@ -54,14 +50,6 @@ __device__ __forceinline__ std::uint64_t over_rows(const Cell* start, int rows =
 // Of a product, a thread holds the rows upper_row and upper_row + 8, and in each chunk the two columns from
 // 2 * quad_lane(). `thread` counts from the start of the warpgroup that has the product's first row.
 __device__ __forceinline__ int upper_row(unsigned thread) { return thread / kWarp * 16 + thread % kWarp / 4; }
-__device__ __forceinline__ int quad_lane() { return static_cast<int>(threadIdx.x % 4); }
-
-__device__ __forceinline__ std::uint32_t& own_pair(Cell* cell) {
-  return reinterpret_cast<std::uint32_t*>(cell)[quad_lane()];
-}
-__device__ __forceinline__ float2 own_pair(const float* chunk) {
-  return reinterpret_cast<const float2*>(chunk)[quad_lane()];
-}
 
 // The shuffle tells the compiler that a warp agrees on it, so descriptors stay in uniform registers.
 __device__ __forceinline__ int warpgroup() { return __shfl_sync(kAllLanes, threadIdx.x / kGroupThreads, 0); }
