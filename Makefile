@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 BUILD = cmake --build build --parallel $(JOBS)
 
-.PHONY: sixma demo test bench install package configure
+.PHONY: sixma demo test test-gpu bench install package configure
 
 sixma: configure
 	$(BUILD) --target sixma
@@ -17,6 +17,10 @@ demo: sixma
 test: configure
 	$(BUILD)
 	ctest --test-dir build --verbose --no-tests=error
+
+test-gpu: configure
+	$(BUILD)
+	.ci/gpu
 
 bench: configure
 	$(BUILD) --target sixma sixma_bench

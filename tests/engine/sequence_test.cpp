@@ -113,12 +113,46 @@ KERNEL_TEST("BiLSTM gradients match finite differences") {
   }
 }
 
-TEST_CASE("cuDNN's BiLSTM agrees with the CPU's on states and gradients" * needs_gpu()) {
+TEST_CASE("cuDNN's BiLSTM agrees with the CPU's on states and gradients [gpu]" * needs_gpu()) {
   const LstmCase example({41, 128}, 37);
   const auto [states, gradients] = example.run(cpu_backend(), Passes::kForwardAndBackward);
   const auto found = example.run(*open_cuda_backend(0), Passes::kForwardAndBackward);
   CHECK(largest_difference(found.first, states) < 1e-4);
   CHECK(largest_difference(found.second, gradients) < 1e-4 * *std::ranges::max_element(gradients));
+}
+
+TEST_CASE("cuDNN's BiLSTM agrees with the CPU's on fp16 states and bf16 gradients [gpu]" * needs_gpu()) {
+  const LstmCase example({41, 128}, 37);
+  const auto [states, gradients] = example.run(cpu_backend(), Passes::kForwardAndBackward);
+  const auto gpu = open_cuda_backend(0);
+  const DeviceArray<BasePlanes> windows(*gpu, example.words);
+  const DeviceArray<float> weights = placed(*gpu, example.parameters);
+  const DeviceArray<std::uint16_t> found_states(*gpu, states.size());
+  const auto forward = [&](ElementType type, Passes passes) {
+    auto op = gpu->plan_bilstm(example.shape, type, example.count, passes);
+    op->load(weights.data());
+    op->forward({{windows.data(), windows.size(), 41}, example.count}, found_states.data());
+    return op;
+  };
+
+  const auto scorer = forward(ElementType::kFloat16, Passes::kForward);
+  Values widened;
+  for (const std::uint16_t bits : found_states.download()) {
+    const int exponent = bits >> 10 & 31;
+    const double size = std::ldexp(bits % 1024 + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+    widened.push_back(bits >> 15 != 0 ? -size : size);
+  }
+  CHECK(largest_difference(widened, states) < 2e-2);
+
+  if (gpu->traits().mixed_training != ElementType::kBfloat16) return;
+  std::vector<std::uint16_t> narrowed;
+  for (const double value : example.dstates)
+    narrowed.push_back(std::bit_cast<std::uint32_t>(to_bfloat16(static_cast<float>(value))) >> 16);
+  const DeviceArray<std::uint16_t> dstates(*gpu, narrowed);
+  const DeviceArray<float> found(*gpu, gradients.size());
+  const auto trainer = forward(ElementType::kBfloat16, Passes::kForwardAndBackward);
+  trainer->backward(dstates.data(), found.data());
+  CHECK(largest_difference(found.download(), gradients) < 0.1 * *std::ranges::max_element(gradients));
 }
 
 KERNEL_TEST("attention matches plain loops, and its gradients their finite differences") {
