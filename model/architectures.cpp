@@ -42,6 +42,17 @@ const Architecture* find_architecture(std::string_view name) {
   return found == kArchitectures.end() ? nullptr : found;
 }
 
+// These only warn, as one command line is often swept over --arch or --branches.
+void warn_of_idle_options(const TrainingOptions& options, Progress& progress) {
+  const NetworkOptions& network = options.network;
+  if (network.properties && !network.branches.empty() &&
+      std::ranges::count(parse_branches(network.branches), BranchKind::kDpp) == 0)
+    progress.warn("--properties changes no score, as --branches leaves out dpp");
+  if (options.seeds > 1 && is_classical(options.architecture) && !options.classical.grid)
+    progress.warn(fmt::format("--ensemble gains nothing, as every seed of --arch {} gives the same model",
+                              options.architecture));
+}
+
 }  // namespace
 
 std::vector<std::string> architecture_names() {
@@ -67,6 +78,7 @@ std::unique_ptr<Learner> make_learner(const TrainingOptions& options, const Data
   if (options.network.init && options.network.init->shape() != data.shape) {
     throw UsageError("the model of --init is for windows of another length or centre base");
   }
+  warn_of_idle_options(options, compute.progress);
   auto learner = make_ensemble_learner(options, data, compute, [&](const TrainingOptions& member) {
     return architecture->make_learner(member, data, compute);
   });

@@ -28,9 +28,12 @@ class Scan final : public Command {
         .shown_as("FILE");
     line.add("--json", json_, "The summary as JSON").shown_as("FILE");
     line.section("Calling");
-    line.add("--fpr", false_positives_, "The share of the model's held-out negatives that may be called")
-        .range(0, 1);
-    line.add("--threshold", threshold_, "Call scores from this up, instead; 0 gives every site").range(0, 1);
+    const Option rate =
+        line.add("--fpr", false_positives_, "The share of the model's held-out negatives that may be called")
+            .range(0, 1);
+    line.add("--threshold", threshold_, "Call scores from this up, instead; 0 gives every site")
+        .range(0, 1)
+        .excludes(rate);
     line.add("--prevalence", prevalence_,
              "The share of sites thought methylated, for the summary's precision")
         .range(0, 1);

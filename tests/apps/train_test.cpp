@@ -83,6 +83,19 @@ TEST_CASE_FIXTURE(Training, "wrong usage exits with 2 and names the option") {
   CHECK(run(folder, "sixma").status == 2);
 }
 
+TEST_CASE_FIXTURE(Training, "an option that can have no effect is not taken in silence") {
+  CHECK(contains(train("--arch markov --ensemble 2 -q -o model").err, "--ensemble gains nothing"));
+  CHECK(train("--arch markov -q -o model").err.empty());
+
+  run(folder,
+      "(echo dimer,value; for dimer in {A,C,G,T}{A,C,G,T}; do echo $dimer,$((++i)); done) > table.csv");
+  const std::string options = "--epochs 4 --properties table.csv -q -o model --branches ";
+  CHECK(contains(train(options + "dimer").err, "--properties changes no score"));
+  CHECK(train(options + "dimer,DPP").err.empty());
+
+  CHECK(contains(run(folder, "sixma scan genome.fa --fpr 0.1 --threshold 0.5").err, "excludes"));
+}
+
 TEST_CASE_FIXTURE(Training, "train will not write over its data") {
   const std::string before = folder.read("data.csv");
   CHECK(train("-o ./data.csv").status != 0);
