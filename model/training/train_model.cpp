@@ -41,6 +41,11 @@ HeldOut score_unseen(Predictor& predictor, const Dataset& data, Rows test, const
         "{} of the {} held-out windows are not reported on, as the model of --init was trained on them",
         test.size() - unseen.size(), test.size()));
   }
+  if (!unseen.empty() && !inherited.complete()) {
+    progress.warn(
+        "the model of --init has no record of all its training windows; if it saw the held-out ones, their "
+        "metrics and scan's threshold flatter the new model");
+  }
   return {predictor.score(data.windows.select(unseen).span()), select_rows(data.labels, unseen), unseen};
 }
 
