@@ -65,6 +65,8 @@ bool RecordReader::read_fasta() {
 bool RecordReader::read_row() {
   while (const auto line = lines_.next_piece()) {
     if (!lines_.line_ended()) {
+      // Letters alone are a sequence, which is measured for the message about its length.
+      if (line->find_first_of("\t,;| ") != std::string_view::npos) lines_.fail_as_too_long();
       record_ = {.length = line->size()};
       letters_ = line->substr(0, kMostLetters);
       record_.letters = letters_;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <functional>
 #include <span>
 #include <stdexcept>
@@ -27,9 +26,7 @@ constexpr std::string_view kOtherNames[] = {"chrom",  "chr",  "chromosome", "sta
                                             "strand", "fold", "score",      "call"};
 
 bool is_one_of(std::string_view name, Names names) {
-  std::string plain = lower_case(name);
-  std::erase_if(plain, [](unsigned char letter) { return std::isalnum(letter) == 0; });
-  return std::ranges::find(names, plain) != names.end();
+  return std::ranges::find(names, plain_name(name)) != names.end();
 }
 
 bool is_label(std::string_view text) { return parse_label(text).has_value(); }

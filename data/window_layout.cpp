@@ -18,16 +18,13 @@ using Lines = std::span<const std::string>;
 constexpr std::size_t kSampleLines = 1000;
 constexpr std::string_view kSeparators = "\t,;|";
 
-bool is_spreadsheet_error(std::string_view text) {
-  constexpr std::string_view kErrors[] = {"#N/A",  "#VALUE!", "#REF!",  "#NAME?",
-                                          "#NUM!", "#DIV/0!", "#NULL!", "#SPILL!"};
-  return std::ranges::any_of(kErrors, [&](std::string_view error) { return text.starts_with(error); });
-}
-
 std::vector<std::string> first_lines(const LineReader& lines) {
-  const bool whole_file = lines.head().size() < LineReader::kLongestLine;
-  const std::size_t last_line_end = whole_file ? std::string_view::npos : lines.head().rfind('\n');
-  LineReader head(Input(lines.name(), lines.head().substr(0, last_line_end)));
+  std::string_view text = lines.head();
+  // A last line that is cut short is left out, unless it is most of what there is.
+  if (const std::size_t end = text.rfind('\n');
+      text.size() == LineReader::kLongestLine && end > text.size() / 2)
+    text = text.substr(0, end);
+  LineReader head(Input(lines.name(), text));
   std::vector<std::string> sample;
   for (std::size_t filled = 0; filled < kSampleLines;) {
     const auto line = head.next_piece();
@@ -138,7 +135,7 @@ bool is_fastq(Lines lines) {
 // A table's ids may start with > too, but then the sequence is on the same line and on no line of its own.
 bool starts_fasta(Lines lines) {
   if (!trimmed(lines[0]).starts_with('>')) return false;
-  return !separator_beside(lines[0], looks_like_sequence) ||
+  return lines[0].size() > LineReader::kLongestLine / 2 || !separator_beside(lines[0], looks_like_sequence) ||
          std::ranges::any_of(lines, [](const std::string& line) { return only_bases(trimmed(line)); });
 }
 
@@ -164,8 +161,6 @@ WindowLayout find_window_layout(const LineReader& lines, bool needs_labels) {
       filled - head.begin() + 1,
       excerpt(*filled) + " is not DNA, and no sequence follows it; give FASTA, a table or one window a line");
 }
-
-bool starts_comment(std::string_view text) { return text.starts_with('#') && !is_spreadsheet_error(text); }
 
 void split_fasta_header(std::string& header, Fields& words) {
   std::ranges::replace_if(header, [](char c) { return c == '|' || c == ',' || c == ';' || c == '='; }, ' ');

@@ -29,9 +29,6 @@ struct WindowLayout {
 // Unless `needs_labels`, only a column that is named as such counts as the labels.
 WindowLayout find_window_layout(const LineReader& lines, bool needs_labels);
 
-// Whether a line or a cell starts with #, other than as a spreadsheet's error value, such as #N/A.
-bool starts_comment(std::string_view text);
-
 // Cuts headers such as `seq7|1|train` and `seq7 label=1` into words, which point into `header`.
 void split_fasta_header(std::string& header, Fields& words);
 

@@ -8,35 +8,54 @@
 #include <stdexcept>
 #include <utility>
 
-#include "data/genome/regions.hpp"
 #include "data/io/output_file.hpp"
 #include "data/io/text.hpp"
+#include "data/table_sample.hpp"
 
 namespace sixma {
 namespace {
 
-constexpr std::string_view kFormats =
-    "give PacBio's modifications.gff, modkit's bedMethyl, or BED with one base a row";
-constexpr std::size_t kMostTitles = 1000;
 constexpr double kAnyNumber = std::numeric_limits<double>::max();
-
-bool is_numeric(std::string_view text) { return !text.empty() && text.front() >= '0' && text.front() <= '9'; }
 
 bool is_missing(std::string_view text) {
   return text.empty() || text == "." || text == "NA" || text == "nan" || text == "NaN";
 }
 
-std::optional<CallFormat> format_of(const Fields& row) {
+int format_of(const Fields& row) {
   if (is_numeric(row[1]) && is_numeric(row[2])) {
     const bool one_block_bed12 =
         row.size() == 12 && row[9] == "1" && row[11].starts_with('0') && (row[10] == "1" || row[10] == "1,");
     const bool counted =
         is_numeric(row[9]) && row.size() > 10 && (is_numeric(row[10]) || is_missing(row[10]));
-    return counted && !one_block_bed12 ? CallFormat::kBedMethyl : CallFormat::kBed;
+    return static_cast<int>(counted && !one_block_bed12 ? CallFormat::kBedMethyl : CallFormat::kBed);
   }
-  if (row.size() >= 7 && is_numeric(row[3]) && is_numeric(row[4])) return CallFormat::kGff;
-  return std::nullopt;
+  const bool gff = row.size() >= 7 && !is_numeric(row[2]) && is_numeric(row[3]) && is_numeric(row[4]);
+  return gff ? static_cast<int>(CallFormat::kGff) : 0;
 }
+
+constexpr PlaceColumn kGffColumns[] = {kContigColumn, {"source", true}, {"type feature", true},
+                                       kStartColumn,  kEndColumn,       {"score"},
+                                       {"strand"},    {"phase frame"},  {"attributes attribute"}};
+constexpr PlaceColumn kBedColumns[] = {kContigColumn,
+                                       kStartColumn,
+                                       kEndColumn,
+                                       {"modifiedbasecode modcode code type name"},
+                                       {"score"},
+                                       {"strand"},
+                                       {"thickstart"},
+                                       {"thickend"},
+                                       {"color itemrgb"},
+                                       {"validcoverage nvalidcov coverage"},
+                                       {"percentmodified percent"}};
+constexpr PlaceColumns kHeaders[] = {kGffColumns, kBedColumns};
+constexpr PlaceFormats kFormats{
+    .format_of = format_of,
+    .headers = kHeaders,
+    .row_name = "a call",
+    .remedy = "give PacBio's modifications.gff, modkit's bedMethyl, or BED with one base a row"};
+constexpr std::string_view kLevelNames =
+    "label class target methylated modified level value fraction frac percent percentmodified ratio "
+    "frequency";
 
 bool same_word(std::string_view a, std::string_view b) {
   return std::ranges::equal(
@@ -53,92 +72,32 @@ bool is_measure(std::string_view text, bool has_strand) {
          (!has_strand || text.find_first_of(".,%") != std::string_view::npos);
 }
 
-// As in the genome, a contig goes by its first word.
-std::string_view first_word(std::string_view text) { return text.substr(0, text.find(' ')); }
-
 }  // namespace
 
 std::string_view name_of(CallFormat format) {
   return format == CallFormat::kBed ? "BED" : format == CallFormat::kGff ? "GFF" : "bedMethyl";
 }
 
-CallReader::CallReader(const Input& input, Modification mark) : lines_(input), mark_(mark) {
+CallReader::CallReader(const Input& input, Modification mark)
+    : lines_(input), table_(lines_, kFormats), mark_(mark) {
   // Its rows look like BED's, but list unmodified sites too.
   if (format_extension(input.name()) == ".bedgraph" ||
       lines_.head().find("type=bedGraph") != std::string_view::npos ||
       lines_.head().find("type=\"bedGraph") != std::string_view::npos)
     throw std::runtime_error(
-        fmt::format("{} is bedGraph, which does not say what was called; {}", input.name(), kFormats));
-  if (!read_row()) throw std::runtime_error(fmt::format("{} has no calls; {}", input.name(), kFormats));
-  started_ = row_waits_ = true;
+        fmt::format("{} is bedGraph, which does not say what was called; {}", input.name(), kFormats.remedy));
+  if (!table_.next())
+    throw std::runtime_error(fmt::format("{} has no calls; {}", input.name(), kFormats.remedy));
+  level_column_ = find_column(table_.names(), kLevelNames);
 }
 
 std::optional<Call> CallReader::next() {
-  if (!std::exchange(row_waits_, false) && !read_row()) return std::nullopt;
-  return format_ == CallFormat::kGff ? parse_gff() : parse_bed();
-}
-
-bool CallReader::read_row() {
-  while (const auto line = lines_.next()) {
-    if (line->starts_with("##FASTA")) break;
-    if (is_comment(*line)) continue;
-    if (started_ && split_with(separator_, *line) == format_) return true;
-    const std::optional<CallFormat> format = split(*line);
-    if (format && (!started_ || format == format_)) {
-      format_ = *format;
-      return true;
-    }
-    if (titles_.contains(*line)) continue;
-    if (started_)
-      lines_.fail(
-          fmt::format("{} is not {} like the rows above, with numbers in columns {}; mend or remove it",
-                      excerpt(*line), name_of(format_),
-                      format_ == CallFormat::kBed   ? "2 and 3"
-                      : format_ == CallFormat::kGff ? "4 and 5"
-                                                    : "2, 3, 10 and 11"));
-    if (line->starts_with('>')) lines_.fail(fmt::format("this is FASTA, which has no calls; {}", kFormats));
-    if (looks_like_row() || titles_.size() == kMostTitles)
-      lines_.fail(
-          fmt::format("{} is not a call, with numbers for its start and end; {}", excerpt(*line), kFormats));
-    titles_.emplace(*line);
-  }
-  return false;
-}
-
-std::optional<CallFormat> CallReader::split_with(std::size_t separator, std::string_view line) {
-  // Runs of blanks would swallow an empty cell, and shift the columns after it.
-  if (kSeparators[separator] == kBlanks && trimmed(line).find("\t\t") != std::string_view::npos)
-    return std::nullopt;
-  return splits_[separator].split(line) ? format_of(splits_[separator]) : std::nullopt;
-}
-
-// Older bedMethyl mixes tabs and spaces, and would pass for BED if it were cut at tabs alone.
-std::optional<CallFormat> CallReader::split(std::string_view line) {
-  std::optional<CallFormat> best;
-  for (std::size_t i = 0; i < splits_.size(); ++i) {
-    const std::optional<CallFormat> format = split_with(i, line);
-    if (format <= best) continue;
-    best = format;
-    separator_ = i;
-  }
-  return best;
-}
-
-bool CallReader::is_comment(std::string_view line) const {
-  const std::string_view text = line.substr(std::min(line.find_first_not_of(" \t;,\""), line.size()));
-  if (text.empty() || text.starts_with('#')) return true;
-  return (text.starts_with("track ") || text.starts_with("browser ")) &&
-         (!started_ || text.find('\t') == std::string_view::npos);
-}
-
-// A row with a mistake in it, as against a title.
-bool CallReader::looks_like_row() const {
-  const Fields& tabbed = splits_[0];
-  return tabbed.size() > 1 && std::any_of(tabbed.begin() + 1, tabbed.end(), is_numeric);
+  if (!std::exchange(row_waits_, false) && !table_.next()) return std::nullopt;
+  return format() == CallFormat::kGff ? parse_gff() : parse_bed();
 }
 
 Call CallReader::parse_gff() const {
-  Call call{.contig = first_word(row()[0]),
+  Call call{.contig = table_.contig(),
             .position = position_in(3),
             .strand = strand_in(6),
             .of_mark = is_named(mark_, row()[2])};
@@ -163,8 +122,8 @@ Call CallReader::parse_gff() const {
 }
 
 Call CallReader::parse_bed() const {
-  Call call{.contig = first_word(row()[0]),
-            .position = position_in(1),
+  Call call{.contig = table_.contig(),
+            .position = table_.from_zero(position_in(1)),
             .strand = strand_in(5),
             .of_mark = names_mark(row()[3])};
   if (position_in(2) != call.position + 1)
@@ -172,22 +131,31 @@ Call CallReader::parse_bed() const {
         "the call runs from {} to {}, but a site is one base; BED counts from 0 and leaves out the end, so "
         "the 21st base is 20 to 21",
         row()[1], row()[2]));
-  // A level or a label would be passed over as a name, and unmodified sites would become calls.
-  if (format_ == CallFormat::kBed && is_measure(row()[3], call.strand.has_value()))
-    lines_.fail(fmt::format(
-        "column 4 has the number {}, as in bedGraph, which lists unmodified sites too; keep the rows "
-        "of modified sites, and their first three columns",
-        excerpt(row()[3])));
+  if (format() == CallFormat::kBed) refuse_levels(call.strand.has_value());
   // Between spaces, an empty score leaves the strand in its column.
   if (row().size() == 5 && (row()[4] == "+" || row()[4] == "-"))
     call.strand = strand_in(4);
   else
     call.score = number(row()[4], "score", kAnyNumber);
-  if (format_ == CallFormat::kBedMethyl) {
+  if (format() == CallFormat::kBedMethyl) {
     call.coverage = position_in(9);
     if (const auto percent = number(row()[10], "percentage", 100)) call.fraction = *percent / 100;
   }
   return call;
+}
+
+// A level or a label would be passed over, and unmodified sites would become calls.
+void CallReader::refuse_levels(bool has_strand) const {
+  const std::string_view fourth = row()[3].empty() && !has_strand ? row()[4] : row()[3];
+  if (is_measure(fourth, has_strand))
+    lines_.fail(fmt::format(
+        "column 4 has the number {}, as in bedGraph, which lists unmodified sites too; keep the rows "
+        "of modified sites, and their first three columns",
+        excerpt(fourth)));
+  if (level_column_ && parse_label(table_.cells()[*level_column_]).value_or(1) != 1)
+    lines_.fail(
+        fmt::format("the column {} has {}, but every row of BED is a call; keep the rows of modified sites",
+                    excerpt(table_.names()[*level_column_]), excerpt(table_.cells()[*level_column_])));
 }
 
 // A name that is no modification's, such as "." or "site7", leaves the choice to the user.
@@ -195,7 +163,7 @@ bool CallReader::names_mark(std::string_view name) const {
   name = name.substr(0, name.find(','));
   // BED may be the first columns of bedMethyl, but there a number or another letter is only a name.
   const bool is_code =
-      format_ == CallFormat::kBed
+      format() == CallFormat::kBed
           ? name.size() == 1 && std::ranges::count(kMarks, name, &Modification::sam_code) > 0
           : (name.size() == 1 && name != ".") || (is_numeric(name) && parse_number<int>(name));
   // A base's own letter stands for all its modifications together.
@@ -207,10 +175,9 @@ bool CallReader::names_mark(std::string_view name) const {
 }
 
 std::uint64_t CallReader::position_in(std::size_t column) const {
-  if (const auto plain = parse_number<std::uint32_t>(row()[column])) return *plain;
   if (const auto position = parse_position(row()[column])) return *position;
   lines_.fail(fmt::format("column {} has {}, where {} has a whole number", column + 1, excerpt(row()[column]),
-                          name_of(format_)));
+                          name_of(format())));
 }
 
 std::optional<Strand> CallReader::strand_in(std::size_t column) const {
@@ -219,7 +186,7 @@ std::optional<Strand> CallReader::strand_in(std::size_t column) const {
   if (text == "-") return Strand::kMinus;
   if (is_missing(text) || text == "*" || text == "?") return std::nullopt;
   lines_.fail(fmt::format("column {} has {}, where {} has the strand: +, - or a dot", column + 1,
-                          excerpt(text), name_of(format_)));
+                          excerpt(text), name_of(format())));
 }
 
 std::optional<double> CallReader::number(std::string_view text, std::string_view what, double most) const {

@@ -2,20 +2,17 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "data/calls/mark.hpp"
-#include "data/io/fields.hpp"
+#include "data/genome/place_table.hpp"
 #include "data/io/line_reader.hpp"
 #include "kernels/packed_stretch.hpp"
 
 namespace sixma {
 
 // A row can look like several formats, and is taken as the last of them.
-enum class CallFormat { kBed, kGff, kBedMethyl };
+enum class CallFormat { kBed = 1, kGff, kBedMethyl };
 
 std::string_view name_of(CallFormat format);
 
@@ -37,36 +34,26 @@ class CallReader {
   // A file without rows is an error.
   CallReader(const Input& input, Modification mark);
 
-  CallFormat format() const { return format_; }
+  CallFormat format() const { return static_cast<CallFormat>(table_.format()); }
   // Empty after the last.
   std::optional<Call> next();
   const LineReader& lines() const { return lines_; }
 
  private:
-  static constexpr char kSeparators[] = {'\t', kBlanks, ',', ';'};
-
-  bool read_row();
-  std::optional<CallFormat> split_with(std::size_t separator, std::string_view line);
-  std::optional<CallFormat> split(std::string_view line);
-  bool is_comment(std::string_view line) const;
-  bool looks_like_row() const;
-
   Call parse_gff() const;
   Call parse_bed() const;
+  void refuse_levels(bool has_strand) const;
   bool names_mark(std::string_view name) const;
   std::uint64_t position_in(std::size_t column) const;
   std::optional<Strand> strand_in(std::size_t column) const;
   std::optional<double> number(std::string_view text, std::string_view what, double most) const;
-  const Fields& row() const { return splits_[separator_]; }
+  const Fields& row() const { return table_.row(); }
 
   LineReader lines_;
+  PlaceTable table_;
   Modification mark_;
-  std::vector<Fields> splits_ = std::vector<Fields>(std::begin(kSeparators), std::end(kSeparators));
-  std::size_t separator_ = 0;
-  CallFormat format_ = CallFormat::kBed;
-  std::set<std::string, std::less<>> titles_;  // They come again where files were joined.
-  bool started_ = false;
-  bool row_waits_ = false;
+  std::optional<std::size_t> level_column_;  // Where the header names a label or a level of methylation.
+  bool row_waits_ = true;
 };
 
 }  // namespace sixma

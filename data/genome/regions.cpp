@@ -3,42 +3,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <set>
 #include <stdexcept>
 
-#include "data/io/fields.hpp"
-#include "data/io/line_reader.hpp"
+#include "data/genome/place_table.hpp"
 #include "data/io/output_file.hpp"
 #include "data/io/text.hpp"
 
 namespace sixma {
 namespace {
 
-bool starts_with_digit(std::string_view text) { return text.find_first_of("0123456789-") == 0; }
-
-// A row that lacks one of its two numbers. Between spaces it must be short, as a title may have a number too.
-bool looks_like_row(const Fields& fields, std::string_view line) {
-  const bool in_columns = line.find('\t') != std::string_view::npos || fields.size() == 2;
-  return in_columns && (starts_with_digit(fields[1]) || starts_with_digit(fields[2]));
-}
+constexpr PlaceColumn kBedColumns[] = {kContigColumn, kStartColumn, kEndColumn};
+constexpr PlaceColumns kHeaders[] = {kBedColumns};
+constexpr PlaceFormats kBed{
+    .format_of = [](const Fields& row) { return static_cast<int>(is_numeric(row[1]) && is_numeric(row[2])); },
+    .headers = kHeaders,
+    .row_name = "a region",
+    .remedy =
+        "give BED, whose rows are a contig, a 0-based start and an end, or a table with the header "
+        "chrom, start, end"};
 
 }  // namespace
-
-std::optional<std::uint64_t> parse_position(std::string_view text) {
-  constexpr double kLargest = 1e15;
-  std::string digits(text);
-  for (std::size_t end = digits.size(); end > 4 && digits[end - 4] == ','; end -= 4) digits.erase(end - 4, 1);
-  // 1.000 is a thousand in much of the world, so it is no position here.
-  if (digits.size() > 4 && digits[digits.size() - 4] == '.' &&
-      digits.find_first_of("eE") == std::string::npos)
-    return std::nullopt;
-  const std::optional<double> number = parse_number<double>(digits);
-  if (!number || std::isnan(*number) || *number < 0 || *number > kLargest) return std::nullopt;
-  const auto position = static_cast<std::uint64_t>(*number);
-  return static_cast<double>(position) == *number ? std::optional(position) : std::nullopt;
-}
 
 Regions Regions::parse(std::span<const std::string> arguments) {
   Regions regions;
@@ -61,39 +47,29 @@ Regions Regions::whole(std::span<const Contig> contigs) {
 }
 
 void Regions::add_bed(const Input& input) {
-  const std::string format = "BED rows are a contig, a 0-based start and an end, between tabs or spaces";
   LineReader lines(input);
-  std::vector<Fields> splits{Fields(kBlanks), Fields(';'), Fields(',')};
-  bool any = false;
-  while (const auto line = lines.next()) {
-    if (line->find_first_not_of(" \t;,\"") == std::string_view::npos) continue;
-    const auto row = std::ranges::find_if(splits, [&](Fields& fields) {
-      fields.split(*line);
-      return starts_with_digit(fields[1]) && starts_with_digit(fields[2]);
-    });
-    const Fields& words = splits[0];
-    if (words[0].starts_with('#') || words[0] == "track" || words[0] == "browser") continue;
-    if (row == splits.end()) {
-      if (!any && !looks_like_row(words, *line)) continue;  // A title or a header.
-      lines.fail(excerpt(*line) + " is not a region; " + format);
-    }
-    const auto begin = parse_position((*row)[1]);
-    const auto end = parse_position((*row)[2]);
-    if (!begin || !end) lines.fail(excerpt((*row)[begin ? 2 : 1]) + " is not a position; " + format);
-    if (*end < *begin) lines.fail(fmt::format("the start {} is after the end {}; swap them", *begin, *end));
-    OnContig& contig = contigs_[std::string((*row)[0])];
+  PlaceTable table(lines, kBed);
+  while (table.next()) {
+    const Fields& row = table.row();
+    const auto start = parse_position(row[1]);
+    const auto end = parse_position(row[2]);
+    if (!start || !end)
+      lines.fail(fmt::format("{} is not a position; {}", excerpt(row[start ? 2 : 1]), kBed.remedy));
+    const std::uint64_t begin = table.from_zero(*start);
+    if (*end < begin) lines.fail(fmt::format("the start {} is after the end {}; swap them", *start, *end));
+    OnContig& contig = contigs_[std::string(table.contig())];
     if (contig.source.empty()) contig.source = fmt::format("{}, line {},", lines.name(), lines.line_number());
-    contig.regions.push_back({*begin, *end});
-    any = true;
+    contig.regions.push_back({begin, *end});
   }
-  if (!any) throw std::runtime_error(lines.name() + " has no regions; " + format);
+  if (table.format() == 0)
+    throw std::runtime_error(fmt::format("{} has no regions; {}", lines.name(), kBed.remedy));
 }
 
 void Regions::add_typed(const std::string& text) {
   std::string name = text;
   Region region;
   const std::size_t colon = text.rfind(':');
-  if (colon != std::string::npos && starts_with_digit(text.substr(colon + 1))) {
+  if (colon != std::string::npos && is_numeric(text.substr(colon + 1))) {
     const std::string_view range = std::string_view(text).substr(colon + 1);
     const std::size_t dash = std::min(range.find('-'), range.size());
     const auto first = parse_position(range.substr(0, dash));

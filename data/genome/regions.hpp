@@ -14,9 +14,6 @@
 
 namespace sixma {
 
-// Also 1,000,000 and, as R writes it, 1e+06.
-std::optional<std::uint64_t> parse_position(std::string_view text);
-
 // 0-based, without its end.
 struct Region {
   static constexpr std::uint64_t kContigEnd = std::numeric_limits<std::uint64_t>::max() / 2;

@@ -5,15 +5,29 @@
 #include <htslib/hfile.h>
 #include <htslib/vcf.h>
 
-#include <algorithm>
 #include <stdexcept>
 
-#include "data/io/fields.hpp"
+#include "data/genome/place_table.hpp"
 #include "data/io/line_reader.hpp"
 #include "data/io/text.hpp"
 
 namespace sixma {
 namespace {
+
+constexpr PlaceColumn kVcfColumns[] = {
+    kContigColumn, {"pos position", true}, {"id"}, {"ref", true}, {"alt", true}};
+constexpr PlaceColumns kHeaders[] = {kVcfColumns};
+constexpr PlaceFormats kVcf{
+    // A REF of a megabyte is cut short, and its ALT is lost.
+    .format_of =
+        [](const Fields& row) {
+          return static_cast<int>(is_numeric(row[1]) &&
+                                  (row.size() > 4 || row[3].size() > LineReader::kLongestLine / 2));
+        },
+    .headers = kHeaders,
+    .row_name = "a VCF record",
+    .remedy = "give CHROM, POS, ID, REF and ALT, between tabs",
+    .columns_read = std::size(kVcfColumns)};
 
 // Only the first five columns are parsed, so samples cost little and the header may be missing.
 class TextReader final : public VariantReader {
@@ -24,23 +38,21 @@ class TextReader final : public VariantReader {
   }
 
   bool next(Variant& variant) override {
-    while (const auto line = next_line_start()) {
-      split_first_columns(*line);
-      if (fields_.empty() || fields_[0].starts_with('#') || lower_case(fields_[1]) == "pos") continue;
-      const auto position = parse_number<std::int64_t>(fields_[1]);
-      const bool cut_short = !lines_.line_ended() && fields_.size() <= kColumns;
-      if (!position || *position < 0 || *position > kLargestPosition ||
-          (fields_.size() < kColumns && !cut_short))
-        lines_.fail(excerpt(*line) + " is not a VCF record; give CHROM, POS, ID, REF and ALT, between tabs");
-      variant.contig = fields_[0];
-      variant.position = *position;
-      variant.ref = fields_[3];
-      alts_.split(fields_[4]);
-      variant.alts.assign(alts_.begin(), alts_.end());
-      if (variant.alts.empty()) variant.alts.emplace_back(".");
-      return true;
+    if (!table_.next()) {
+      table_.require_row_or_header();
+      return false;
     }
-    return false;
+    const Fields& row = table_.row();
+    const std::optional<std::uint64_t> position = parse_position(row[1]);
+    if (!position)
+      lines_.fail(excerpt(row[1]) + " is not a position; give POS as a whole number, counted from 1");
+    variant.contig = table_.contig();
+    variant.position = static_cast<std::int64_t>(*position);
+    variant.ref = row[3];
+    alts_.split(row[4]);
+    variant.alts.assign(alts_.begin(), alts_.end());
+    if (variant.alts.empty()) variant.alts.emplace_back(".");
+    return true;
   }
 
   std::string place() const override {
@@ -48,25 +60,8 @@ class TextReader final : public VariantReader {
   }
 
  private:
-  static constexpr std::size_t kColumns = 5;
-  static constexpr std::int64_t kLargestPosition = std::int64_t{1} << 60;
-
-  std::optional<std::string_view> next_line_start() {
-    while (!lines_.line_ended() && lines_.next_piece()) {
-    }
-    return lines_.next_piece();
-  }
-
-  void split_first_columns(std::string_view line) {
-    std::size_t end = 0;
-    for (std::size_t column = 0; column <= kColumns && end < line.size(); ++column)
-      end = line.find('\t', end + 1);
-    fields_.set_separator(line.find('\t') == std::string_view::npos ? kBlanks : '\t');
-    fields_.split(line.substr(0, end));
-  }
-
   LineReader lines_;
-  Fields fields_{'\t'};
+  PlaceTable table_{lines_, kVcf};
   Fields alts_{','};
 };
 

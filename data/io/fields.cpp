@@ -1,6 +1,7 @@
 #include "data/io/fields.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "data/io/output_file.hpp"
 #include "data/io/text.hpp"
@@ -47,8 +48,18 @@ bool Fields::split(std::string_view line) {
     }
     if (rest.empty()) break;
   }
-  while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+  drop_empty_end();
   return true;
+}
+
+void Fields::drop_empty_end() {
+  while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+}
+
+void Fields::arrange(const Fields& row, std::span<const std::size_t> columns) {
+  fields_.clear();
+  for (const std::size_t column : columns) fields_.push_back(row[column]);
+  drop_empty_end();
 }
 
 void Fields::split_row(std::string_view line, LineReader& lines) {
@@ -63,6 +74,20 @@ void Fields::split_row(std::string_view line, LineReader& lines) {
     joined_.append("\n").append(*more);
   } while (!split(joined_));
 }
+
+std::string plain_name(std::string_view name) {
+  std::string plain = lower_case(name);
+  std::erase_if(plain, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  return plain;
+}
+
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::string_view kErrors[] = {"#N/A",  "#VALUE!", "#REF!",  "#NAME?",
+                                          "#NUM!", "#DIV/0!", "#NULL!", "#SPILL!"};
+  return std::ranges::any_of(kErrors, [&](std::string_view error) { return text.starts_with(error); });
+}
+
+bool starts_comment(std::string_view text) { return text.starts_with('#') && !is_spreadsheet_error(text); }
 
 char separator_for(std::string_view path) { return format_extension(path) == ".csv" ? ',' : '\t'; }
 

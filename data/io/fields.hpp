@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,8 @@ inline constexpr char kBlanks = ' ';
 // So an empty row has no fields. A field lasts until the next row, and no longer than its line.
 class Fields {
  public:
+  static constexpr std::size_t kAbsent = std::numeric_limits<std::size_t>::max();
+
   explicit Fields(char separator) : separator_(separator) {}
   void set_separator(char separator) { separator_ = separator; }
 
@@ -24,6 +28,10 @@ class Fields {
   bool split(std::string_view line);
   // The same, and takes further lines from `lines` while a quote is open.
   void split_row(std::string_view line, LineReader& lines);
+  // Takes these columns of `row`, and lasts as long as it does.
+  void arrange(const Fields& row, std::span<const std::size_t> columns);
+  // Gives a header the empty cell that R leaves out above the row names.
+  void add_first() { fields_.emplace(fields_.begin()); }
 
   std::size_t size() const { return fields_.size(); }
   bool empty() const { return fields_.empty(); }
@@ -40,12 +48,21 @@ class Fields {
   }
   std::string_view without_padding(std::string_view rest) const;
   Quotes take_quoted(std::string_view& rest);
+  void drop_empty_end();
 
   char separator_;
   std::vector<std::string_view> fields_;
   std::string unquoted_;
   std::string joined_;
 };
+
+// A column's name in lower case, with its letters and digits alone.
+std::string plain_name(std::string_view name);
+
+// Whether a cell is a spreadsheet's error value, such as #N/A.
+bool is_spreadsheet_error(std::string_view text);
+// Whether a line or a cell starts with #, other than as such a value.
+bool starts_comment(std::string_view text);
 
 // A comma for a name that ends in .csv, compressed or not, and otherwise a tab.
 char separator_for(std::string_view path);

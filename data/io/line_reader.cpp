@@ -86,14 +86,13 @@ void LineReader::fill() {
 }
 
 std::optional<std::string_view> LineReader::next_piece() {
-  const auto unread = [this] { return std::string_view(buffer_.get() + begin_, end_ - begin_); };
-  std::size_t length = unread().find('\n');
+  std::size_t length = head().find('\n');
   if (length == std::string_view::npos && !drained_) {
     fill();
-    length = unread().find('\n');
+    length = head().find('\n');
   }
   if (begin_ == end_) return std::nullopt;
-  std::string_view piece = unread().substr(0, length);
+  std::string_view piece = head().substr(0, length);
   const bool has_line_end = length != std::string_view::npos;
   begin_ += piece.size() + static_cast<std::size_t>(has_line_end);
   if (line_ended_) {
@@ -107,10 +106,13 @@ std::optional<std::string_view> LineReader::next_piece() {
 
 std::optional<std::string_view> LineReader::next() {
   const std::optional<std::string_view> line = next_piece();
-  if (line && !line_ended_)
-    fail(fmt::format("the line is longer than the limit of {} characters; check that this is the right file",
-                     with_commas(kLongestLine - 1)));
+  if (line && !line_ended_) fail_as_too_long();
   return line;
+}
+
+void LineReader::fail_as_too_long() const {
+  fail(fmt::format("the line is longer than the limit of {} characters; check that this is the right file",
+                   with_commas(kLongestLine - 1)));
 }
 
 double LineReader::stored_bytes_read() const {

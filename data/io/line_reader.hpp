@@ -30,8 +30,8 @@ class LineReader {
   // Whether the last piece finished its line.
   bool line_ended() const { return line_ended_; }
 
-  // Before the first read: the first kLongestLine bytes, to tell the format by.
-  std::string_view head() const { return {buffer_.get(), end_}; }
+  // The text that comes next, to tell the format by. Before the first read, it is kLongestLine bytes or all.
+  std::string_view head() const { return {buffer_.get() + begin_, end_ - begin_}; }
   const std::string& name() const { return name_; }
   std::uint64_t line_number() const { return line_number_; }
   // About how many of the stored, maybe compressed, bytes have been read.
@@ -42,6 +42,7 @@ class LineReader {
   // Throws `problem` with the file's name and the line, by default the last one read.
   [[noreturn]] void fail(std::string_view problem) const { fail_at(line_number_, problem); }
   [[noreturn]] void fail_at(std::uint64_t line, std::string_view problem) const;
+  [[noreturn]] void fail_as_too_long() const;
 
  private:
   struct Close {

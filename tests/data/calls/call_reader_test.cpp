@@ -94,7 +94,7 @@ TEST_CASE("a bad file of calls is refused with its line and the cause") {
       {"c\tx\tm6A\t0\t0\t33\t+\t.\t.\n", "counts from 1"},
       {"c\tx\tm6A\t5\t5\t33\t+\t.\tfrac=85\n", "fraction from 0 to 1"},
       {methyl_row("a", "12\t750\t9"), "is not a percentage"},
-      {methyl_row("a") + "c\t30\t31\ta\t12\n", "is not bedMethyl like the rows above"}};
+      {methyl_row("a") + "c\t30\t31\ta\t12\n", "is not a call like the rows above"}};
   for (const auto& [text, cause] : cases) {
     const std::string error = error_of([&] { read_all(text); });
     CHECK_MESSAGE(contains(error, cause), error);
