@@ -16,7 +16,7 @@ namespace sixma {
 namespace {
 
 constexpr int kDimers = 16;
-constexpr std::size_t kMostLines = 10'000;
+constexpr std::size_t kMostLines = 2000;
 
 struct Cell {
   std::string text{};
@@ -24,6 +24,29 @@ struct Cell {
 };
 
 using Grid = std::vector<std::vector<Cell>>;
+
+bool is_dimer(const Cell& cell) {
+  return cell.text.size() == 2 && cell.text.find_first_not_of("ACGTacgt") == std::string::npos;
+}
+
+// In a table with a row for each dimer, the properties' names are in line with "dimer".
+bool heads_names(const Cell& cell) {
+  constexpr std::array kTitles{"property", "name", "dimer", "dinucleotide"};
+  return std::ranges::count(kTitles, lower_case(cell.text)) > 0;
+}
+
+// R leaves the column of row names out of the header.
+void widen_short_header(Grid& grid) {
+  if (grid.empty()) return;
+  const auto first = std::ranges::max_element(grid, {}, &std::vector<Cell>::size);
+  if (first == grid.begin()) return;
+  std::vector<Cell>& header = first[-1];
+  const Cell& row_name = first->front();
+  const bool above_row_names = is_dimer(row_name) ? !is_dimer(header[0]) && !heads_names(header[0])
+                                                  : is_dimer(header[0]) || parse_number<int>(row_name.text);
+  if (header.size() + 1 == first->size() && above_row_names)
+    header.insert(header.begin(), {.line = header[0].line});
+}
 
 // Without empty rows, and with every row as wide as the widest.
 Grid split_lines(const std::vector<std::string>& lines, char separator) {
@@ -42,6 +65,7 @@ Grid split_lines(const std::vector<std::string>& lines, char separator) {
     for (const std::string_view field : fields) row.push_back({std::string(field), line + 1});
     width = std::max(width, std::min<std::size_t>(row.size(), 2 * kMostProperties));
   }
+  widen_short_header(grid);
   for (std::vector<Cell>& row : grid) row.resize(width, {.line = row[0].line});
   return grid;
 }
@@ -68,10 +92,8 @@ std::optional<Header> as_header(const std::vector<Cell>& row) {
     if (std::ranges::count(titles, name) != 1) return std::nullopt;
     header.dimers[dimer] = std::ranges::find(titles, name) - titles.begin();
   }
-  // In a table with a row for each dimer, the properties' names are in line with "dimer".
-  constexpr std::array kNameTitles{"property", "name", "dimer", "dinucleotide"};
-  if (const auto found = std::ranges::find_first_of(titles, kNameTitles); found != titles.end())
-    header.name = found - titles.begin();
+  if (const auto found = std::ranges::find_if(row, heads_names); found != row.end())
+    header.name = found - row.begin();
   return header;
 }
 
@@ -84,10 +106,12 @@ std::string name_in(const std::vector<Cell>& row, const Header& header) {
 }
 
 std::optional<double> parse_value(std::string text, char separator) {
-  // Tables copied from papers have a typeset minus, and spreadsheets that write semicolons a decimal comma.
+  // Tables copied from papers have a typeset minus.
   constexpr std::string_view kTypesetMinus = "\u2212";
   if (text.starts_with(kTypesetMinus)) text = '-' + text.substr(kTypesetMinus.size());
-  if (separator == ';') std::ranges::replace(text, ',', '.');
+  // A decimal comma, unless it could as well part thousands.
+  if (separator == ';' || text.size() - text.find(',') != 4 || text.find("0,") == text.find_first_not_of('-'))
+    std::ranges::replace(text, ',', '.');
   return parse_number<double>(text);
 }
 
@@ -111,15 +135,32 @@ Property parse_property(const std::vector<Cell>& row, const Header& header, std:
   return property;
 }
 
-// Empty unless a row of `grid` names the dimers.
+bool has_digit(const Cell& cell) { return cell.text.find_first_of("0123456789") != std::string::npos; }
+
+// A row for each property. Where the dimers had a row each, their column may stand anywhere, so the
+// properties before it are moved behind it. The first column is left if it numbers the rows.
+Grid transposed_under_header(const Grid& grid) {
+  Grid columns = transposed(grid);
+  const auto found =
+      std::ranges::find_if(columns, [](const auto& column) { return as_header(column).has_value(); });
+  const std::optional<Header> header = found == columns.end() ? std::nullopt : as_header(*found);
+  if (!header || found == columns.begin()) return columns;
+  const bool row_numbers = std::ranges::all_of(header->dimers, [&](std::size_t row) {
+    return parse_number<unsigned>(columns[0][row].text).has_value();
+  });
+  std::rotate(columns.begin() + (row_numbers ? 1 : 0), found, found + 1);
+  return columns;
+}
+
+// Empty unless a row of `grid` names the dimers. Rows of notes are passed over.
 std::vector<Property> parse_rows(const Grid& grid, char separator, const LineReader& file) {
   std::vector<Property> properties;
   std::optional<Header> header;
   for (const std::vector<Cell>& row : grid) {
     if (const std::optional<Header> found = as_header(row))
       header = found;
-    else if (header && std::ranges::any_of(header->dimers,
-                                           [&](std::size_t column) { return !row[column].text.empty(); }))
+    else if (header &&
+             std::ranges::any_of(header->dimers, [&](std::size_t column) { return has_digit(row[column]); }))
       properties.push_back(parse_property(row, *header, properties.size() + 1, separator, file));
   }
   return properties;
@@ -152,15 +193,17 @@ std::string dimer_name(int dimer) { return {kBaseLetters[dimer / 4], kBaseLetter
 std::vector<Property> read_properties(const std::string& path) {
   LineReader file(path);
   std::vector<std::string> lines;
-  while (const auto line = file.next()) {
-    if (lines.size() == kMostLines)
-      file.fail("too long for a table of dinucleotide properties; check the file");
+  for (std::size_t bytes = 0; const auto line = file.next();) {
+    bytes += line->size();
+    if (lines.size() == kMostLines || bytes > LineReader::kLongestLine)
+      file.fail(
+          "a table of dinucleotide properties has at most 2,000 lines and 1 MiB; check that this is one");
     lines.emplace_back(*line);
   }
   for (const char separator : {'\t', ';', ',', '|', kBlanks}) {
     const Grid grid = split_lines(lines, separator);
     std::vector<Property> properties = parse_rows(grid, separator, file);
-    if (properties.empty()) properties = parse_rows(transposed(grid), separator, file);
+    if (properties.empty()) properties = parse_rows(transposed_under_header(grid), separator, file);
     if (properties.size() > kMostProperties)
       throw std::runtime_error(
           fmt::format("{}: more than {} properties; keep fewer", file.name(), kMostProperties));
