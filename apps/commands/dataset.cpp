@@ -14,6 +14,10 @@
 namespace sixma {
 namespace {
 
+constexpr const char* kMissedCalls =
+    "--match-motif drew its negatives from sites without a call; where a motif is mostly methylated, as in "
+    "bacteria, these are missed calls. Leave it out, or give bedMethyl, which lists unmodified sites";
+
 void write_table(const CalledGenome& genome, const Positives& positives, const Negatives& negatives,
                  char separator, OutputFile& output) {
   std::vector<std::pair<GenomeSite, char>> rows;
@@ -93,6 +97,7 @@ class MakeDataset final : public Command {
     const Negatives negatives = draw_negatives(genome, positives, draw_);
     console.note(tally(negatives, genome, draw_));
     check_enough(negatives, console);
+    if (draw_.motif_width > 1 && draw_.pool == NegativePool::kUncalled) console.warn(kMissedCalls);
     write_table(genome, positives, negatives, separator_for(output_), output);
     output.commit();
   }

@@ -102,4 +102,9 @@ TEST_CASE("E. coli's positives equal their GFF context, and no negative is calle
   CHECK(lines.size() == equal + uncalled);
 }
 
+TEST_CASE_FIXTURE(Pileup, "matching a motif warns of missed calls, unless the negatives were measured") {
+  CHECK(contains(dataset("-q --match-motif 2 --negatives uncalled").err, "these are missed calls"));
+  CHECK_FALSE(contains(dataset("--match-motif 2").err, "missed calls"));
+}
+
 }  // namespace sixma
