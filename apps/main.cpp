@@ -1,9 +1,9 @@
 #include <csignal>
 #include <exception>
-#include <new>
 
 #include "apps/command.hpp"
 #include "apps/process/launch.hpp"
+#include "apps/process/memory_cap.hpp"
 #include "data/io/output_file.hpp"
 #include "model/usage_error.hpp"
 
@@ -62,6 +62,7 @@ constexpr CommandEntry kCommands[] = {
 
 int main(int argc, char** argv) try {
   std::signal(SIGPIPE, SIG_IGN);  // A closed pipe then arrives as ClosedPipe.
+  sixma::fit_memory_cap();
   sixma::run_command(sixma::kCommands, argc, argv);
   sixma::leave_launch();
   return 0;
@@ -69,8 +70,6 @@ int main(int argc, char** argv) try {
   return sixma::fail_launch(0, "");
 } catch (const sixma::UsageError& error) {
   return sixma::fail_launch(2, error.what());
-} catch (const std::bad_alloc&) {
-  return sixma::fail_launch(1, "out of memory");
 } catch (const std::exception& error) {
-  return sixma::fail_launch(1, error.what());
+  return sixma::fail_launch(1, sixma::message_of(error));
 }

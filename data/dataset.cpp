@@ -5,12 +5,15 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include "data/io/text.hpp"
 #include "data/window_reader.hpp"
 
 namespace sixma {
 namespace {
+
+constexpr std::size_t kMostWindows = 1'000'000'000;  // Rows are numbered in 32 bits.
 
 void append_file(const std::string& path, Labels labels, Dataset& data) {
   WindowReader reader({path}, data.shape, labels);
@@ -22,6 +25,9 @@ void append_file(const std::string& path, Labels labels, Dataset& data) {
     for (std::size_t i = 0; i < batch->windows.size(); ++i) data.windows.append(batch->windows[i]);
     for (std::size_t i = 0; i < batch->size(); ++i)
       if (batch->usable[i] != 0) data.labels.push_back(batch->labels[i]);
+    if (data.size() > kMostWindows)
+      throw std::runtime_error(fmt::format("{} takes the data past the limit of {} windows; give a sample",
+                                           path, with_commas(kMostWindows)));
   }
   data.skipped.ambiguous += reader.skipped().ambiguous;
   data.skipped.wrong_centre += reader.skipped().wrong_centre;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -12,8 +13,12 @@ namespace sixma {
 namespace {
 
 using Json = nlohmann::ordered_json;
+// Keeping keys in order would take the square of their number in time.
+using ReadJson = nlohmann::json;
 
+// A run of the most fits has a third of each.
 constexpr std::size_t kLargestFile = std::size_t{1} << 26;
+constexpr std::size_t kMostValues = 3'000'000;
 
 template <typename Value>
 Json or_null(const std::optional<Value>& value) {
@@ -55,28 +60,28 @@ void add_cross_validation(Json& json, const Evaluation& evaluation, const CvDesi
   }
 }
 
-double fraction_from(const Json& json, double least) {
+double fraction_from(const ReadJson& json, double least) {
   const double value = json.get<double>();
   if (value < least || value > 1 + 1e-9) throw std::range_error("a fraction is out of range");
   return value;
 }
 
-Metrics metrics_from(const Json& json) {
+Metrics metrics_from(const ReadJson& json) {
   Metrics metrics{.n = json.at("n").get<std::size_t>(), .positives = json.at("positives").get<std::size_t>()};
   for (const MetricField& field : kMetricFields)
     if (!json.at(field.key).is_null()) metrics.*field.value = fraction_from(json.at(field.key), -1 - 1e-9);
   return metrics;
 }
 
-StoredRun run_from(std::string name, const Json& json) {
+StoredRun run_from(std::string name, const ReadJson& json) {
   StoredRun run{.name = std::move(name), .pooled = metrics_from(json)};
-  for (const Json& fold : json.at("folds")) run.folds.push_back(metrics_from(fold));
+  for (const ReadJson& fold : json.at("folds")) run.folds.push_back(metrics_from(fold));
   if (run.folds.empty()) throw std::range_error("it has no folds");
   run.design = {json.at("recipe").get<std::string>(), json.at("split").get<std::string>(),
                 json.at("fingerprint").get<std::string>(), json.at("repeats").get<std::size_t>()};
   run.leaked = json.at("audit").at("leaked").get<std::size_t>();
-  const Json& roc = json.at("roc");
-  for (const Json& rate : roc.at("false_positive_rate"))
+  const ReadJson& roc = json.at("roc");
+  for (const ReadJson& rate : roc.at("false_positive_rate"))
     run.roc.push_back({fraction_from(rate, 0), fraction_from(roc.at("sensitivity").at(run.roc.size()), 0)});
   return run;
 }
@@ -105,13 +110,15 @@ std::string to_json(const Evaluation& evaluation, const std::optional<CvDesign>&
 StoredRun read_run(const std::string& path) {
   LineReader file(path);
   std::string text;
+  std::size_t values = 0;
   while (const auto piece = file.next_piece()) {
     text.append(*piece).append(file.line_ended() ? "\n" : "");
-    if (text.size() > kLargestFile)
+    values += std::ranges::count_if(*piece, [](char c) { return c == ',' || c == '[' || c == '{'; });
+    if (text.size() > kLargestFile || values > kMostValues)
       file.fail("too large for a result of sixma cv; give the file of its --json");
   }
   try {
-    return run_from(file.name(), Json::parse(text));
+    return run_from(file.name(), ReadJson::parse(text));
   } catch (const std::exception& error) {
     std::string_view cause = error.what();
     if (cause.starts_with('[')) cause.remove_prefix(cause.find(' ') + 1);

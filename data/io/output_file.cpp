@@ -173,6 +173,7 @@ void OutputFile::commit_durably() {
 void OutputFile::commit_with_index(std::uint64_t largest_end) {
   constexpr std::uint64_t kTbiReach = std::uint64_t{1} << 29;
   constexpr int kCsiShift = 15;  // Reaches 2^33, where the usual 14 stops at 2^32.
+  constexpr std::uint64_t kCsiReach = std::uint64_t{1} << 33;
   State& state = *state_;
   if (!state.compressed || !state.temporary) {
     commit();
@@ -183,12 +184,14 @@ void OutputFile::commit_with_index(std::uint64_t largest_end) {
   // htslib gets absolute paths alone, which it cannot take for URLs.
   const std::string name = fs::absolute(state.path);
   const TemporaryPath index(name + (csi ? ".csi" : ".tbi"));
-  if (tbx_index_build2(state.temporary->c_str(), index.c_str(), csi ? kCsiShift : 0, &tbx_conf_bed) != 0)
+  const bool indexed = largest_end < kCsiReach;  // Past it the rows are still worth having.
+  if (indexed &&
+      tbx_index_build2(state.temporary->c_str(), index.c_str(), csi ? kCsiShift : 0, &tbx_conf_bed) != 0)
     throw std::runtime_error("cannot write the index of " + state.path + "; check that the disk has room");
   // An index of the file that is being replaced would give wrong rows.
   for (const char* extension : {".tbi", ".csi"}) unlink((name + extension).c_str());
   state.publish(*state.temporary);
-  state.publish(index);
+  if (indexed) state.publish(index);
 }
 
 }  // namespace sixma

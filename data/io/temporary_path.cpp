@@ -7,6 +7,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <random>
 #include <stdexcept>
 
@@ -15,6 +16,11 @@ namespace {
 
 std::array<std::atomic<const char*>, 256> live_paths;
 std::atomic<bool> ending = false;
+
+void unlink_live_paths() {
+  for (const auto& slot : live_paths)
+    if (const char* path = slot.load()) unlink(path);
+}
 
 void remove_all_and_end(int signal) {
   remove_temporary_files();
@@ -41,8 +47,7 @@ std::string name_start(const std::filesystem::path& target) {
 
 void remove_temporary_files() {
   ending = true;
-  for (const auto& slot : live_paths)
-    if (const char* path = slot.load()) unlink(path);
+  unlink_live_paths();
 }
 
 void remove_stale_temporaries(const std::filesystem::path& target) {
@@ -55,6 +60,8 @@ void remove_stale_temporaries(const std::filesystem::path& target) {
 }
 
 TemporaryPath::TemporaryPath(std::filesystem::path target) : target_(std::move(target)) {
+  // OpenMP calls exit if it cannot start a thread.
+  [[maybe_unused]] static const int registered = std::atexit(unlink_live_paths);
   catch_ending_signals();
   std::random_device random;
   path_ = target_.parent_path() / fmt::format("{}{:08x}{:08x}.tmp", name_start(target_), random(), random());

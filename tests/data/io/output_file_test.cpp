@@ -132,6 +132,11 @@ TEST_CASE("compressed BED gets the index that reaches its positions, and loses a
     CHECK(dir.names() == Names{"sites.bed.gz", start > 1 << 29 ? "sites.bed.gz.csi" : "sites.bed.gz.tbi"});
     CHECK(query(path, ("Chr2:" + std::to_string(start + 1)).c_str()) == Names{row});
   }
+  OutputFile past_every_index(path, {});
+  past_every_index.write("Chr1\t9000000000\t9000000001\n");
+  past_every_index.commit_with_index(9'000'000'001);
+  CHECK(dir.names() == Names{"sites.bed.gz"});
+  CHECK(dir.read("sites.bed.gz") == bgzip("Chr1\t9000000000\t9000000001\n"));
   OutputFile(path, {}).commit_with_index(0);
   CHECK(query(path, "Chr2").empty());
   CHECK(dir.read("sites.bed.gz") == bgzip(""));
