@@ -2,6 +2,7 @@ add_library(sixma_test_support STATIC)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 target_sources(sixma_test_support PRIVATE ${support})
 target_link_libraries(sixma_test_support PUBLIC sixma_options doctest::doctest fmt::fmt PkgConfig::htslib)
+set_property(SOURCE support/fixtures.cpp PROPERTY COMPILE_DEFINITIONS SIXMA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 if(TARGET sixma_cuda)
   add_subdirectory(engine/cuda)
