@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "engine/bounded_array.hpp"
 #include "engine/random.hpp"
 
 namespace sixma {
@@ -40,7 +41,7 @@ void ParameterTable::store(std::span<const float> values, TensorFile& file) cons
 std::vector<float> ParameterTable::load(const TensorFile& file) const {
   std::vector<float> values;
   for (const Entry& entry : entries_) {
-    const std::vector<float> array = file.get<float>(entry.name, entry.shape);
+    const std::vector<float> array = get_within<float>(kLargestWeight, file, entry.name, entry.shape);
     values.insert(values.end(), array.begin(), array.end());
   }
   return values;

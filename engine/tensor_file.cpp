@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstring>
 #include <stdexcept>
+#include <tuple>
 
 namespace sixma {
 namespace {
@@ -40,11 +41,16 @@ bool fills(const std::string& type, const TensorFile::Shape& shape, std::size_t 
   return bytes == width->second;
 }
 
+// Nesting is checked in a pass that keeps nothing: building a tree under a callback takes quadratic time.
 nlohmann::json parse_header(std::string_view text) {
-  return nlohmann::json::parse(text, [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
-    if (depth > 3) throw std::runtime_error("its header is damaged");
-    return true;
-  });
+  using Event = nlohmann::json::parse_event_t;
+  const auto check_nesting = [](int depth, Event event, const nlohmann::json&) {
+    if ((event == Event::object_start && depth > 1) || (event == Event::array_start && depth != 2))
+      throw std::runtime_error("its header is damaged");
+    return false;
+  };
+  std::ignore = nlohmann::json::parse(text, check_nesting);
+  return nlohmann::json::parse(text);
 }
 
 template <class Map>

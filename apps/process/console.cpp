@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "apps/process/harmless.hpp"
 #include "apps/process/launch.hpp"
 #include "data/io/output_file.hpp"
 
@@ -50,7 +51,7 @@ void Console::note(std::string_view line) {
 void Console::warn(std::string_view line) {
   const std::scoped_lock lock(mutex_);
   erase_bar();
-  to_stderr(fmt::format("{}\n", line));
+  to_stderr(harmless(fmt::format("{}\n", line)));
 }
 
 void Console::begin() {

@@ -29,8 +29,9 @@ std::string to_text(const Table& table) {
 }
 
 std::string aligned(const Facts& facts) {
+  constexpr std::size_t kWidestName = 40;  // Or one long name in a card would lengthen each of its lines.
   std::size_t width = 0;
-  for (const auto& [name, value] : facts) width = std::max(width, name.size());
+  for (const auto& [name, value] : facts) width = std::clamp(name.size(), width, kWidestName);
   std::string text;
   for (const auto& [name, value] : facts) {
     std::string line = fmt::format("{:<{}}  {}", name, width, value);

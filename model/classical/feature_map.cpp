@@ -8,6 +8,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "engine/bounded_array.hpp"
 #include "engine/parallel.hpp"
 #include "model/classical/crop.hpp"
 #include "model/classical/transitions.hpp"
@@ -120,15 +121,15 @@ FeatureMap FeatureMap::load(const TensorFile& file, int window_length) {
   map.crop_ = static_cast<int>(file.integer("crop", 0, largest_crop(window_length)));
   std::istringstream names(file.text("descriptors"));
   for (std::string name; names >> name;) map.names_.push_back(name);
-  if (file.has("transitions")) map.transitions_ = file.get<double>("transitions");
+  if (file.has("transitions")) map.transitions_ = get_within<double>(1, file, "transitions");
   map.fused_ = make_descriptor(map.names_, window_length - 2 * map.crop_, map.transitions_);
 
   map.kept_ = file.get<std::uint32_t>("columns");
   const bool ascending = std::ranges::adjacent_find(map.kept_, std::greater_equal()) == map.kept_.end();
   if (map.kept_.empty() || !ascending || map.kept_.back() >= map.fused_.columns.size())
     throw std::runtime_error("the model's columns are not those of its descriptors");
-  map.offsets_ = file.get<float>("offsets", {map.width()});
-  map.factors_ = file.get<float>("factors", {map.width()});
+  map.offsets_ = get_within<float>(kLargestFeature, file, "offsets", {map.width()});
+  map.factors_ = get_within<float>(kLargestFeature, file, "factors", {map.width()});
   return map;
 }
 

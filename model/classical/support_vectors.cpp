@@ -4,6 +4,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "engine/bounded_array.hpp"
+
 namespace sixma {
 
 TensorFile SupportVectors::store() const {
@@ -15,18 +17,19 @@ TensorFile SupportVectors::store() const {
 }
 
 SupportVectors SupportVectors::load(const TensorFile& file, std::size_t column_count) {
-  const std::vector<float> weights = file.get<float>("weights");
+  constexpr double kLargestSvmWeight = 1e19;  // Far above the largest cost times any ratio of the classes.
+  const std::vector<float> weights = get_within<float>(kLargestSvmWeight, file, "weights");
   const std::vector<double> settings = file.get<double>("bias_gamma_cost", {3});
   constexpr std::size_t kMostVectors = 1 << 18;  // Each takes memory for a whole chunk of windows.
   if (weights.empty() || weights.size() > kMostVectors || settings[1] <= 0 ||
       settings[1] > kLargestSvmSetting)
     throw std::runtime_error("the model's SVM has an impossible gamma or number of support vectors");
-  return {
-      .vectors = {weights.size(), column_count, file.get<float>("vectors", {weights.size(), column_count})},
-      .weights = weights,
-      .bias = settings[0],
-      .gamma = settings[1],
-      .cost = settings[2]};
+  return {.vectors = {weights.size(), column_count,
+                      get_within<float>(kLargestFeature, file, "vectors", {weights.size(), column_count})},
+          .weights = weights,
+          .bias = settings[0],
+          .gamma = settings[1],
+          .cost = settings[2]};
 }
 
 SvmScorer::SvmScorer(Backend& backend, const SupportVectors& svm)

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "data/io/text.hpp"
+#include "engine/bounded_array.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
@@ -83,7 +84,7 @@ CnnDesign CnnDesign::load(const TensorFile& file, WindowShape shape) {
   if (design.branches.empty()) throw std::runtime_error("it has no branches");
   if (count == 0 || count > kMostProperties)
     throw std::runtime_error(fmt::format("it has {} properties", count));
-  design.properties.values = file.get<float>("dpp.table", sizes(16, count));
+  design.properties.values = get_within<float>(kLargestWeight, file, "dpp.table", sizes(16, count));
   return design;
 }
 

@@ -70,9 +70,13 @@ Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const Fold
               .history_known = inherited.complete()};
   std::vector<float>& weights = tests.scored.confidence_weights;
   weights.resize(results.front().scored.confidence_weights.size());
-  for (const FoldResult& result : results)
+  for (const FoldResult& result : results) {
+    if (result.scored.confidence_names != tests.scored.confidence_names ||
+        result.scored.confidence_weights.size() != weights.size())
+      throw std::runtime_error("the folds are of different models");
     for (std::size_t i = 0; i < weights.size(); ++i)
-      weights[i] += result.scored.confidence_weights.at(i) / results.size();
+      weights[i] += result.scored.confidence_weights[i] / results.size();
+  }
 
   const std::size_t width = tests.scored.confidence_names.size();
   std::vector<std::size_t> taken(results.size());
@@ -81,8 +85,6 @@ Tests pool_folds(const Dataset& data, const FoldPlan& plan, std::span<const Fold
       const std::uint32_t fold = plan.fold_of(repeat)[row];
       const std::size_t fit = repeat * plan.folds() + fold;
       const Scored& scored = results[fit].scored;
-      if (scored.confidence_names.size() != width)
-        throw std::runtime_error("the folds are of different models");
       const std::size_t place = taken[fit]++;
       tests.scored.scores.push_back(scored.scores.at(place));
       std::copy_n(scored.confidences.begin() + place * width, width,

@@ -13,6 +13,7 @@ namespace sixma {
 namespace {
 
 constexpr const char* kFormatName = "sixma-checkpoint";
+constexpr std::size_t kLongestName = 200;  // `put` looks up each of a name's prefixes.
 
 // Parts can arrive after the whole that they led to, from a slower rank or another file.
 void put(Entries& entries, const std::string& name, std::string entry) {
@@ -61,7 +62,7 @@ Entries unpack(const TensorFile& file) {
                file.text("checksum") == digest(file.text("names") + std::string(bytes));
   Entries entries;
   for (std::size_t i = 0; whole && i < sizes.size(); ++i) {
-    whole = sizes[i] <= bytes.size();
+    whole = sizes[i] <= bytes.size() && names[i].size() <= kLongestName;
     entries[names[i]] = bytes.substr(0, sizes[i]);
     bytes.remove_prefix(whole ? sizes[i] : 0);
   }

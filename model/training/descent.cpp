@@ -7,6 +7,7 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "engine/bounded_array.hpp"
 #include "engine/device_array.hpp"
 #include "engine/phase.hpp"
 #include "engine/random.hpp"
@@ -131,8 +132,7 @@ class Run {
 
   void read_parameters() {
     state_.parameters = trainer_->parameters();
-    if (!std::ranges::all_of(state_.parameters, [](float value) { return std::isfinite(value); }))
-      throw_diverged();
+    if (!all_within(state_.parameters, kLargestWeight)) throw_diverged();
   }
 
   [[noreturn]] void throw_diverged() const {

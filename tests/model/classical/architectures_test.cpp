@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/bounded_array.hpp"
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"
 #include "engine/random.hpp"
@@ -223,7 +224,7 @@ TEST_CASE("a damaged classical model is refused, or still scores within bounds")
   }
   for (const char* name : {"features.factors", "features.offsets", "svm.weights", "xgboost.leaves"}) {
     TensorFile file = sound;
-    file.set<float>(name, std::vector<float>(file.shape(name)[0], 3e38F));
+    file.set<float>(name, std::vector<float>(file.shape(name)[0], kLargestFeature));
     for (const float score : scores(*load_model(file), data.windows.span()))
       CHECK((score >= 0 && score <= 1));
     file.set<float>(name, std::vector<float>(file.shape(name)[0] - 1));
