@@ -20,6 +20,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(kernels)
