@@ -131,7 +131,7 @@ std::string read_body(const Request& request, const httplib::ContentReader& read
   };
   int parts = 0;
   const bool whole = request.is_multipart_form_data()
-                         ? reader([&](const httplib::MultipartFormData&) { return ++parts == 1; }, receive)
+                         ? reader([&](const auto& /*part*/) { return ++parts == 1; }, receive)
                          : reader(receive);
   receive("", 0);
   if (refusal) std::rethrow_exception(refusal);

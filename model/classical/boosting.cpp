@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <future>
 #include <limits>
 #include <memory>
 #include <stdexcept>
@@ -48,6 +49,7 @@ void place(const nlohmann::json& subtree, std::size_t node, Forest& forest) {
 class Booster {
  public:
   Booster(const FeatureTable& features, LabelSpan labels, const char* method, float missing = NAN) {
+    check(XGBSetGlobalConfig(R"({"verbosity": 0})"));
     void* handle = nullptr;
     check(XGDMatrixCreateFromMat(features.values.data(), features.rows, features.columns, missing, &handle));
     matrix_.reset(handle);
@@ -62,7 +64,6 @@ class Booster {
     set("max_depth", fmt::to_string(Forest::kDepth));
     set("eta", fmt::to_string(kRate));
     set("nthread", "1");
-    set("verbosity", "0");
   }
 
   void set(const char* name, const std::string& value) {
@@ -136,9 +137,7 @@ void refit_last_tree(const FeatureTable& features, LabelSpan labels, Forest& for
   for (std::size_t row = 0; row < features.rows; ++row) logits[row] += leaves[leaf_of(row)];
 }
 
-}  // namespace
-
-Forest fit_xgboost(const FeatureTable& features, LabelSpan labels) {
+Forest grow_xgboost(const FeatureTable& features, LabelSpan labels) {
   Booster booster(features, labels, split_method(features));
   booster.grow_all();
   Forest forest;
@@ -146,7 +145,7 @@ Forest fit_xgboost(const FeatureTable& features, LabelSpan labels) {
   return forest;
 }
 
-Forest fit_gbdt(const FeatureTable& features, LabelSpan labels) {
+Forest grow_gbdt(const FeatureTable& features, LabelSpan labels) {
   // With unit curvatures and no penalty, XGBoost's gain is the fall in squared error.
   Booster booster(features, labels, split_method(features));
   booster.set("lambda", "0");
@@ -165,13 +164,33 @@ Forest fit_gbdt(const FeatureTable& features, LabelSpan labels) {
   return forest;
 }
 
-std::vector<double> xgboost_importances(const FeatureTable& features, LabelSpan labels) {
+std::vector<double> measure_gains(const FeatureTable& features, LabelSpan labels) {
   // Between 0 and 1 there is one split, so XGBoost may skip the zeros as missing.
   const bool binary =
       std::ranges::all_of(features.values, [](float value) { return value == 0 || value == 1; });
   Booster booster(features, labels, "hist", binary ? 0 : NAN);
   booster.grow_all();
   return booster.mean_gains(features.columns);
+}
+
+// XGBoost 3 indexes its buffers by OpenMP's thread number even when it has one thread, and so overruns them
+// inside parallel_for. A new thread has the number 0.
+auto on_new_thread(auto work, const FeatureTable& features, LabelSpan labels) {
+  return std::async(std::launch::async, work, std::cref(features), labels).get();
+}
+
+}  // namespace
+
+Forest fit_xgboost(const FeatureTable& features, LabelSpan labels) {
+  return on_new_thread(grow_xgboost, features, labels);
+}
+
+Forest fit_gbdt(const FeatureTable& features, LabelSpan labels) {
+  return on_new_thread(grow_gbdt, features, labels);
+}
+
+std::vector<double> xgboost_importances(const FeatureTable& features, LabelSpan labels) {
+  return on_new_thread(measure_gains, features, labels);
 }
 
 }  // namespace sixma
