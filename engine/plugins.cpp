@@ -68,6 +68,8 @@ std::unique_ptr<Opened> open_with(Opened* (*entry)(Arguments...), auto... argume
 
 }  // namespace
 
+bool has_nvidia_driver() { return dlopen("libcuda.so.1", RTLD_LAZY) != nullptr; }
+
 std::unique_ptr<Backend> open_cuda_backend(int ordinal) {
   return open_with(reinterpret_cast<CudaEntry>(find_entry(kCuda, kCudaEntryName)), kBackendInterface,
                    ordinal);

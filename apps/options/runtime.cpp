@@ -29,6 +29,12 @@ std::unique_ptr<Backend> open_own_gpu(int node_rank) {
   return open_cuda_backend(node_rank == 0 ? 0 : node_rank % std::max(1, visible_gpus()));
 }
 
+std::unique_ptr<Backend> own_gpu_if_usable(int node_rank) try {
+  return has_nvidia_driver() ? open_own_gpu(node_rank) : nullptr;
+} catch (const std::runtime_error&) {
+  return nullptr;
+}
+
 }  // namespace
 
 void RuntimeOptions::declare_cpu(CommandLine& line) {
@@ -68,11 +74,8 @@ Compute Runtime::start(std::size_t work) {
   Ranks& ranks = working_ranks();
   std::string why_no_gpu;
   if (options_.device == "auto" && ranks.any(work >= kWorthAGpu || options_.scorer == Scorer::kFused)) {
-    try {
-      if (!gpu_) gpu_ = open_own_gpu(node_.rank);
-    } catch (const std::runtime_error&) {
-      why_no_gpu = "; no usable GPU (sixma info says why)";
-    }
+    if (!gpu_) gpu_ = own_gpu_if_usable(node_.rank);
+    if (!gpu_) why_no_gpu = "; no usable GPU (sixma info says why)";
     if (ranks.any(!gpu_) && gpu_) {
       gpu_.reset();
       why_no_gpu = "; some ranks have no usable GPU, so none takes one";
