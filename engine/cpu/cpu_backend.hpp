@@ -26,7 +26,7 @@ class CpuBackend : public Backend {
   DeviceTraits traits() const override { return {.scoring_batch = 4, .training_part = 16}; }
 
   DeviceMemory allocate(std::size_t bytes) override { return cpu::allocate(bytes); }
-  std::size_t free_bytes() const override { return cpu::installed_bytes(); }
+  std::size_t free_bytes() const override { return cpu::free_bytes(); }
   void upload(void* to, const void* host, std::size_t bytes) override {
     std::copy_n(static_cast<const char*>(host), bytes, static_cast<char*>(to));
   }

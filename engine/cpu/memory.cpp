@@ -3,8 +3,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <limits>
 #include <new>
 
 #include "engine/chunks.hpp"
@@ -25,8 +28,32 @@ DeviceMemory allocate(std::size_t bytes) {
   return memory;
 }
 
-std::size_t installed_bytes() {
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+std::size_t cgroup_limit(std::istream& memberships, const std::filesystem::path& mounts) {
+  std::size_t least = std::numeric_limits<std::size_t>::max();
+  for (std::string id, controllers, group; std::getline(memberships, id, ':') &&
+                                           std::getline(memberships, controllers, ':') &&
+                                           std::getline(memberships, group);) {
+    // Version 2 has one tree, and version 1 one for each controller.
+    if (!controllers.empty() && controllers != "memory") continue;
+    std::filesystem::path folder = mounts / controllers;
+    for (const auto& part : std::filesystem::path(group)) {
+      folder /= part.relative_path();
+      std::ifstream file(folder / (controllers.empty() ? "memory.max" : "memory.limit_in_bytes"));
+      if (std::size_t limit = 0; file >> limit) least = std::min(least, limit);
+    }
+  }
+  return least;
+}
+
+std::size_t free_bytes() {
+  const std::size_t page = sysconf(_SC_PAGESIZE);
+  std::ifstream memberships("/proc/self/cgroup");
+  const std::size_t allowed =
+      std::min(sysconf(_SC_PHYS_PAGES) * page, cgroup_limit(memberships, "/sys/fs/cgroup"));
+  std::size_t mapped = 0;
+  std::size_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return allowed - std::min(allowed, resident * page);
 }
 
 }  // namespace sixma::cpu
