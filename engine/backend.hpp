@@ -141,7 +141,7 @@ class Backend {
 // guards against a plug-in from another build.
 inline constexpr const char* kCudaEntryName = "sixma_open_cuda";
 inline constexpr const char* kCudaCountName = "sixma_count_gpus";
-inline constexpr int kBackendInterface = 1;
+inline constexpr int kBackendInterface = 2;
 using CudaEntry = Backend* (*)(int interface, int ordinal, std::string* reason);
 
 }  // namespace sixma

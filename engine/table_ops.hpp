@@ -20,7 +20,6 @@ class TableOps {
  public:
   virtual ~TableOps() = default;
 
-  virtual void fill_table(const TableFill& fill) = 0;
   // Windows have at most 64 bases. `logits` is [table's branch][window].
   virtual void look_up(const KmerTable& table, WindowSpan windows, Matrix logits) = 0;
 

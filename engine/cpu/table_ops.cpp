@@ -8,10 +8,6 @@ namespace {
 
 class CpuTableOps final : public TableOps {
  public:
-  void fill_table(const TableFill& fill) override {
-    for (int index = 0; index < fill.kmers; ++index) fill.write(index, 0, 1);
-  }
-
   void look_up(const KmerTable& table, WindowSpan windows, Matrix logits) override {
     constexpr int kAhead = 2;  // Nearly every term misses the cache.
     for (int i = 0; i < logits.columns; ++i) {

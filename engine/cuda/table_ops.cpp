@@ -12,8 +12,6 @@ class CudaTableOps final : public TableOps {
  public:
   explicit CudaTableOps(Device& device) : device_(device), count_(device, 1), chosen_(device, 0) {}
 
-  void fill_table(const TableFill& fill) override { queue_fill_table(device_.stream(), fill); }
-
   void look_up(const KmerTable& table, WindowSpan windows, Matrix logits) override {
     queue_look_up(device_.stream(), table, windows, logits);
   }

@@ -92,6 +92,18 @@ void add_scaled(int size, float scale, const float* x, float* HWY_RESTRICT y) {
   for (int i = 0; i < size; ++i) y[i] += scale * x[i];
 }
 
+void relu_of_sum(int size, std::span<const float* const> rows, float* y) {
+  const auto add_from = [&](auto d, int i) HWY_ATTR {
+    for (const int lanes = static_cast<int>(hn::Lanes(d)); i + lanes <= size; i += lanes) {
+      auto sum = hn::Zero(d);
+      for (const float* row : rows) sum = hn::Add(sum, hn::LoadU(d, row + i));
+      hn::StoreU(hn::Max(hn::Zero(d), sum), d, y + i);
+    }
+    return i;
+  };
+  add_from(hn::CappedTag<float, 1>(), add_from(hn::ScalableTag<float>(), 0));
+}
+
 void adam(const AdamOperands& operands, std::size_t first) {
   const int size = static_cast<int>(std::min(kAdamBlock, operands.count - first));
   float gradients[kAdamBlock] = {};
@@ -123,6 +135,7 @@ HWY_EXPORT(dot);
 HWY_EXPORT(sigmoid_into);
 HWY_EXPORT(scale_into);
 HWY_EXPORT(add_scaled);
+HWY_EXPORT(relu_of_sum);
 HWY_EXPORT(adam);
 
 void encode(const Batch& batch, const EncodingShape& shape, const float* table, int pitch, float* out) {
@@ -141,6 +154,9 @@ void scale_into(int size, float scale, const float* x, float* y) {
 }
 void add_scaled(int size, float scale, const float* x, float* y) {
   HWY_DYNAMIC_DISPATCH(add_scaled)(size, scale, x, y);
+}
+void relu_of_sum(int size, std::span<const float* const> rows, float* y) {
+  HWY_DYNAMIC_DISPATCH(relu_of_sum)(size, rows, y);
 }
 void adam(const AdamOperands& operands, std::size_t first) { HWY_DYNAMIC_DISPATCH(adam)(operands, first); }
 

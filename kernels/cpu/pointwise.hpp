@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "kernels/operands.hpp"
 
@@ -17,6 +18,8 @@ void sigmoid_into(int size, const float* x, float* y);
 // y = scale * x, and y += scale * x.
 void scale_into(int size, float scale, const float* x, float* y);
 void add_scaled(int size, float scale, const float* x, float* y);
+// y = max(0, the sum of the rows, in order).
+void relu_of_sum(int size, std::span<const float* const> rows, float* y);
 
 inline constexpr std::size_t kAdamBlock = 2048;
 // Updates up to kAdamBlock parameters, from `first` on.

@@ -4,12 +4,6 @@
 namespace sixma::gpu {
 namespace {
 
-// One warp a k-mer, so that its row of the table is written in one piece.
-__global__ void fill_table(TableFill fill) {
-  const int index = static_cast<int>(global_warp());
-  if (index < fill.kmers) fill.write(index, lane(), kWarp);
-}
-
 // windows: [window], one word each; logits: [table's branch][window]. One thread a window: its reads are
 // scattered whoever makes them, and a batch has enough threads to hide their latency.
 __global__ void look_up(KmerTable table, const BasePlanes* windows, Matrix logits) {
@@ -37,10 +31,6 @@ __global__ void gather_sites(const std::uint32_t* chosen, int count, const std::
 }
 
 }  // namespace
-
-void queue_fill_table(cudaStream_t stream, const TableFill& fill) {
-  launch(fill_table, warp_for_each(fill.kmers), stream, fill);
-}
 
 void queue_look_up(cudaStream_t stream, const KmerTable& table, WindowSpan windows, Matrix logits) {
   launch(look_up, thread_for_each(logits.columns), stream, table, windows.words, logits);

@@ -12,7 +12,6 @@
 
 namespace sixma::gpu {
 
-void queue_fill_table(cudaStream_t stream, const TableFill& fill);
 void queue_look_up(cudaStream_t stream, const KmerTable& table, WindowSpan windows, Matrix logits);
 void queue_cut_windows(cudaStream_t stream, const PackedStretch& stretch, const std::uint32_t* offsets,
                        int count, BasePlanes* windows);

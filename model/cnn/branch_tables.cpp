@@ -1,179 +1,120 @@
 #include "model/cnn/branch_tables.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <memory>
+#include <utility>
 
-#include "model/cnn/branch.hpp"
+#include "engine/chunks.hpp"
+#include "engine/devices.hpp"
+#include "engine/layers/linear.hpp"
+#include "kernels/cpu/pointwise.hpp"
+#include "model/cnn/branch_features.hpp"
 
 namespace sixma {
 namespace {
 
-constexpr int kRunBases = 64;
-
-// How far to each side the last convolution sees, in positions.
-int reach_of(const BranchLayout& branch) {
-  int reach = 0;
-  for (const Conv1dShape& conv : branch.convs) reach += conv.left_padding();
-  return reach;
-}
+constexpr int kLongestWindow = 64;
+constexpr int kChunkKmers = 256;
 
 // 0 for a branch that has no table.
 int k_of(const BranchLayout& branch) {
   return branch.encoding.density ? 0 : 2 * reach_of(branch) + branch.encoding.kmer;
 }
 
-// A de Bruijn sequence, which has every k-mer once, as overlapping runs. Taking the highest base that makes a
-// new k-mer never gets stuck before the end.
-std::vector<BasePlanes> runs_of_every_kmer(int k) {
-  std::vector<bool> seen(std::size_t{1} << 2 * k);
-  std::vector<BasePlanes> runs(1);
-  seen[0] = true;
-  int length = k;
-  for (std::size_t found = 1; found < seen.size(); ++found, ++length) {
-    if (length == kRunBases) {
-      length = k - 1;
-      runs.push_back({runs.back().low >> (kRunBases - length), runs.back().high >> (kRunBases - length)});
-    }
-    for (std::uint64_t base = 4; base-- > 0;) {
-      const BasePlanes longer{runs.back().low | (base & 1) << length, runs.back().high | (base >> 1)
-                                                                                             << length};
-      const std::uint32_t kmer = kmer_at(longer, length - k + 1, k);
-      if (seen[kmer]) continue;
-      seen[kmer] = true;
-      runs.back() = longer;
-      break;
-    }
+// One thread's means to turn a chunk of k-mers' features into their terms. The weights end with a zero bias.
+struct RowMaker {
+  RowMaker(int channels, int pitch, const std::vector<float>& weights)
+      : columns({cpu_backend(), ElementType::kFloat32, 1},
+                Conv1dShape{.length = kChunkKmers, .in = channels, .out = pitch, .taps = 1},
+                {0, weights.size() - pitch}),
+        features(cpu_backend(), kChunkKmers, channels),
+        terms(cpu_backend(), kChunkKmers, pitch) {
+    columns.load(weights.data());
   }
-  return runs;
-}
 
-// In the order of their numbers.
-std::vector<BasePlanes> every_kmer(int k) {
-  std::vector<BasePlanes> kmers(std::size_t{1} << 2 * k);
-  for (std::size_t i = 0; i < kmers.size(); ++i) kmers[i] = {i & ((1U << k) - 1), i >> k};
-  return kmers;
-}
+  Linear columns;
+  DeviceMatrix features;
+  DeviceMatrix terms;
+};
 
-// Fills one branch's part of a table.
+// Fills one branch's part of a table in host memory.
 class TableCompiler {
  public:
-  TableCompiler(Backend& backend, const BranchLayout& branch, std::span<const float> host_parameters,
-                const KmerTable& table)
-      : backend_(backend),
-        branch_(branch),
+  TableCompiler(const BranchLayout& branch, std::span<const float> parameters, const KmerTable& table)
+      : features_(branch, parameters),
         table_(table),
         reach_(reach_of(branch)),
         channels_(branch.convs.back().out),
-        dense_(host_parameters.subspan(branch.dense.weights, branch.convs.back().length * channels_)),
-        dense_bias_(host_parameters[branch.dense.bias]),
-        parameters_(backend, host_parameters),
-        starts_(backend, table.rows() / 4),
-        ends_(backend, table.rows() / 4) {}
+        dense_(parameters.subspan(branch.dense.weights, branch.convs.back().length * channels_)),
+        dense_bias_(parameters[branch.dense.bias]),
+        starts_(count_kmers(table.k - 1)),
+        ends_(starts_.size()) {}
 
-  void fill(int slot, const std::vector<BasePlanes>& runs) {
+  void fill(int slot) {
     sum_edges();
-    fill_rows(slot, runs);
+    fill_rows(slot);
   }
 
  private:
-  using Head = std::function<void(const void* features, const Batch& batch, std::size_t first)>;
-
-  // Runs the convolutions on `inputs` of `length` bases, and hands each batch's features to a head.
-  void forward_all(std::vector<BasePlanes> inputs, int length,
-                   const std::function<Head(const LayerSetup&)>& make_head) {
-    const int capacity = std::min(backend_.traits().scoring_batch, 1024) * (length == kRunBases ? 1 : 8);
-    const std::size_t batches = (inputs.size() + capacity - 1) / capacity;
-    inputs.resize(batches * capacity);
-    const DeviceArray<BasePlanes> windows(backend_, inputs);
-    const LayerSetup setup{backend_, ElementType::kFloat32, capacity};
-    BranchLayout resized = branch_;
-    for (Conv1dShape& conv : resized.convs) conv.length = branch_.encoding.positions(length);
-
-    std::vector<std::unique_ptr<ConvStack>> stacks(backend_.workers());
-    std::vector<Head> heads(stacks.size());
-    backend_.for_each(batches, [&](std::size_t number, int worker) {
-      if (!stacks[worker]) {
-        stacks[worker] = std::make_unique<ConvStack>(setup, resized, 0);
-        stacks[worker]->load(parameters_.data());
-        heads[worker] = make_head(setup);
-      }
-      const Batch batch{{windows.data() + number * capacity, static_cast<std::size_t>(capacity), length},
-                        capacity};
-      heads[worker](stacks[worker]->forward(batch), batch, number * capacity);
-    });
-    backend_.synchronize();
-  }
-
   // A window of k - 1 bases is all edge: its first half sees the start, and its second half the end.
   void sum_edges() {
     const int half = reach_ * channels_;
-    const int size = 2 * half + 1;
-    std::vector<float> weights(2 * size);
-    std::ranges::copy(dense_.first(half), weights.begin());
-    weights[size - 1] = dense_bias_;
-    std::ranges::copy(dense_.last(half), weights.begin() + size + half);
-    const DeviceArray<float> units(backend_, weights);
-
-    forward_all(every_kmer(table_.k - 1), table_.k - 1, [&](const LayerSetup& setup) -> Head {
-      const auto unit_at = [&](std::size_t offset) {
-        auto unit = std::make_shared<Linear>(setup, DenseShape{2 * half, 1}, setup.type,
-                                             LinearOffsets{offset, offset + size - 1});
-        unit->load(units.data());
-        return unit;
-      };
-      return [this, start = unit_at(0), end = unit_at(size)](const void* features, const Batch& batch,
-                                                             std::size_t first) {
-        start->forward(batch.count, features, starts_.data() + first);
-        end->forward(batch.count, features, ends_.data() + first);
-      };
+    parallel_chunks(starts_.size(), kChunkKmers, [&](std::size_t first, std::size_t end) {
+      std::vector<float> features(2 * half);
+      for (std::size_t kmer = first; kmer < end; ++kmer) {
+        for (int position = 0; position < 2 * reach_; ++position)
+          features_.write(kmer_numbered(kmer, table_.k - 1), 2 * reach_, position,
+                          &features[position * channels_]);
+        starts_[kmer] = dense_bias_ + cpu::dot(half, features.data(), dense_.data());
+        ends_[kmer] = cpu::dot(half, &features[half], dense_.last(half).data());
+      }
     });
   }
 
-  // One position's term in every column is a one-tap convolution with the dense unit's inner rows as filters.
-  void fill_rows(int slot, const std::vector<BasePlanes>& runs) {
-    const int pitch = (table_.columns + 15) / 16 * 16;
-    const Conv1dShape shape{
-        .length = branch_.encoding.positions(kRunBases), .in = channels_, .out = pitch, .taps = 1};
-    std::vector<float> weights(shape.weight_count() + pitch);
+  // A k-mer's terms in all columns are a dense layer on its middle position, made of the dense unit's rows.
+  void fill_rows(int slot) {
+    const int pitch = round_up(table_.columns, 16);
+    std::vector<float> weights((channels_ + 1) * pitch);
     for (int column = 0; column < table_.columns; ++column) {
       for (int c = 0; c < channels_; ++c)
         weights[c * pitch + column] = dense_[(reach_ + column) * channels_ + c];
     }
-    const DeviceArray<float> filters(backend_, weights);
-
-    forward_all(runs, kRunBases, [&](const LayerSetup& setup) -> Head {
-      auto convolution = std::make_shared<Linear>(
-          setup, shape, LinearOffsets{0, static_cast<std::size_t>(shape.weight_count())});
-      convolution->load(filters.data());
-      auto terms = std::make_shared<DeviceMatrix>(backend_, setup.capacity * shape.length, pitch);
-      return [=, this](const void* features, const Batch& batch, std::size_t first) {
-        convolution->forward(batch.count, features, terms->data());
-        TableFill fill{table_,       slot,  batch.windows.words, 0,           terms->data() + reach_ * pitch,
-                       shape.length, pitch, starts_.data(),      ends_.data()};
-        fill.kmers = static_cast<int>(
-            std::min<std::size_t>(batch.count * fill.run_kmers(), table_.rows() - first * fill.run_kmers()));
-        backend_.table_ops().fill_table(fill);
-      };
+    std::vector<std::unique_ptr<RowMaker>> makers(cpu_backend().workers());
+    cpu_backend().for_each(count_kmers(table_.k) / kChunkKmers, [&](std::size_t number, int worker) {
+      if (!makers[worker]) makers[worker] = std::make_unique<RowMaker>(channels_, pitch, weights);
+      RowMaker& mine = *makers[worker];
+      const std::size_t first = number * kChunkKmers;
+      for (int i = 0; i < kChunkKmers; ++i)
+        features_.write(kmer_numbered(first + i, table_.k), 2 * reach_ + 1, reach_,
+                        mine.features.data() + i * channels_);
+      mine.columns.forward(1, mine.features.data(), mine.terms.data());
+      for (int i = 0; i < kChunkKmers; ++i) write_row(first + i, mine.terms.data() + i * pitch, slot);
     });
   }
 
-  Backend& backend_;
-  const BranchLayout& branch_;
+  void write_row(std::uint32_t kmer, float* terms, int slot) const {
+    const BasePlanes bases = kmer_numbered(kmer, table_.k);
+    terms[0] += starts_[kmer_at(bases, 0, table_.k - 1)];
+    terms[table_.columns - 1] += ends_[kmer_at(bases, 1, table_.k - 1)];
+    float* cell = table_.cell(kmer, 0) + slot;
+    for (const float term : std::span(terms, table_.columns))
+      *std::exchange(cell, cell + table_.branches) = term;
+  }
+
+  BranchFeatures features_;
   KmerTable table_;
   int reach_;
   int channels_;
   std::span<const float> dense_;
   float dense_bias_;
-  DeviceArray<float> parameters_;
-  DeviceArray<float> starts_;
-  DeviceArray<float> ends_;
+  std::vector<float> starts_;  // By (k - 1)-mer: the sum over the positions that see the window's start.
+  std::vector<float> ends_;
 };
 
 }  // namespace
 
 bool BranchTables::exist_for(const CnnLayout& layout) {
-  return layout.window_length <= kRunBases && std::ranges::any_of(layout.branches, k_of);
+  return layout.window_length <= kLongestWindow && std::ranges::any_of(layout.branches, k_of);
 }
 
 BranchTables::BranchTables(Backend& backend, const CnnLayout& layout, std::span<const float> host_parameters,
@@ -184,7 +125,7 @@ BranchTables::BranchTables(Backend& backend, const CnnLayout& layout, std::span<
     const int k = k_of(layout.branches[first]);
     while (next < count && next - first < kMostTableBranches && k_of(layout.branches[next]) == k) ++next;
     KmerTable table{nullptr, k, layout.window_length - k + 1, next - first};
-    const std::size_t size = table.rows() * table.columns * table.branches;
+    const std::size_t size = count_kmers(k) * table.columns * table.branches;
     if (k == 0) continue;
     if (size * sizeof(float) > budget) {
       short_of_memory_ = true;
@@ -192,12 +133,15 @@ BranchTables::BranchTables(Backend& backend, const CnnLayout& layout, std::span<
     }
     budget -= size * sizeof(float);
 
-    DeviceArray<float> memory(backend, size);
+    DeviceArray<float> memory(cpu_backend(), size);
     table.terms = memory.data();
-    const std::vector<BasePlanes> runs = runs_of_every_kmer(k);
     for (int branch = first; branch < next; ++branch) {
-      TableCompiler(backend, layout.branches[branch], host_parameters, table).fill(branch - first, runs);
+      TableCompiler(layout.branches[branch], host_parameters, table).fill(branch - first);
       covered_ |= 1U << branch;
+    }
+    if (backend.traits().is_gpu) {
+      memory = DeviceArray<float>(backend, std::span<const float>(memory.data(), size));
+      table.terms = memory.data();
     }
     entries_.push_back({std::move(memory), table, first});
   }

@@ -8,7 +8,8 @@
 
 namespace sixma {
 
-// The branches of a CNN that have exact k-mer tables, compiled by the ordinary forward pass in fp32.
+// The branches of a CNN that have exact k-mer tables, in fp32. The host builds them for every device, so a
+// GPU that runs the other branches fused need not start cuDNN.
 class BranchTables {
  public:
   // Every branch but density has a table, for windows of up to 64 bases.

@@ -169,21 +169,20 @@ class CnnPredictor final : public Predictor {
 };
 
 std::unique_ptr<BranchTables> build_tables(const FoldedCnn& cnn, const Compute& compute) {
-  constexpr std::size_t kWorkingRoom = 512
-                                       << 20;  // For the passes that build the tables, and those that follow.
+  // For building the tables and for the passes that follow.
+  const std::size_t working_room = std::size_t{compute.backend.traits().is_gpu ? 512U : 96U} << 20;
   const std::size_t free = compute.backend.free_bytes();
   auto tables = std::make_unique<BranchTables>(compute.backend, cnn.layout, cnn.parameters,
-                                               free - std::min(free, kWorkingRoom));
+                                               free - std::min(free, working_room));
   if (tables->short_of_memory())
-    compute.progress.warn(
-        "too little device memory is free for all the k-mer tables, so scoring will be slower");
+    compute.progress.warn("too little memory is free for all the k-mer tables, so scoring will be slower");
   return tables;
 }
 
 }  // namespace
 
 std::size_t worth_tables(const Backend& backend, bool fused) {
-  if (!backend.traits().is_gpu) return 70'000;
+  if (!backend.traits().is_gpu) return 40'000;
   return fused ? 16'000'000 : 4'000'000;
 }
 

@@ -90,16 +90,13 @@ TEST_CASE("kernels on columns of a matrix match the CPU's, in place") {
   }));
 }
 
-TEST_CASE("table kernels match the CPU's") {
+TEST_CASE("a table's look-ups match the CPU's") {
   constexpr int kSize = 64 * 39 * 2;  // Of a table of 3-mers for two branches.
   Random random(2);
   std::vector<BasePlanes> words(300);
   for (BasePlanes& word : words) word = {random.next(), random.next()};
-  const Values terms = random_values(62 * 48, 3);
   CHECK(matches_cpu(kSize + 600, [&](Backend& backend, float* v) {
     const KmerTable table{v, 3, 39, 2};
-    const BasePlanes run{0b0110100, 0b1011000};  // Its first five 3-mers differ.
-    backend.table_ops().fill_table({table, 1, &run, 5, terms.data(), 62, 48, &terms[100], &terms[200]});
     backend.table_ops().look_up(table, {words.data(), 290, 41}, {v + kSize, 2, 290, 300});
   }));
 }
