@@ -1,3 +1,5 @@
 sixma_sources(sources)
 add_executable(sixma_bench ${sources})
-target_link_libraries(sixma_bench PRIVATE sixma_model benchmark::benchmark)
+target_link_libraries(sixma_bench PRIVATE sixma_model benchmark::benchmark PkgConfig::highway)
+get_target_property(instruction_sets sixma_kernels COMPILE_DEFINITIONS)
+set_property(SOURCE roofline.cpp PROPERTY COMPILE_DEFINITIONS ${instruction_sets})

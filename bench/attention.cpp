@@ -48,20 +48,24 @@ struct Pass {
 void add_sequence_layers(Workbench& bench, const ModelHandle& model) {
   Backend& backend = bench.backend;
   const int count = backend.traits().is_gpu ? 2048 : backend.traits().training_part;
-  const auto add_pass = [&](const char* name, double flop, const std::function<void(Pass&)>& run) {
+  const BiLstmShape shape = model->layout().lstm;
+  const double state_bytes = 2.0 * shape.length * shape.hidden * bytes_of(backend.traits().mixed_training);
+  const auto add_pass = [&](const char* name, double flop, int state_arrays,
+                            const std::function<void(Pass&)>& run) {
     add(bench, fmt::format("layer/{}", name), count, flop, [=, &bench]() -> Work {
-      return [pass = std::make_shared<Pass>(bench, *model, count), run] { run(*pass); };
+      return {[pass = std::make_shared<Pass>(bench, *model, count), run] { run(*pass); },
+              {count * flop, count * state_bytes * state_arrays}};
     });
   };
-  const double flop = lstm_flop(model->layout().lstm);
-  add_pass("bilstm/forward", flop, [](Pass& pass) { pass.lstm->forward(pass.batch, pass.states.data()); });
-  add_pass("bilstm/forward_and_backward", 3 * flop, [](Pass& pass) {
+  const double flop = lstm_flop(shape);
+  add_pass("bilstm/forward", flop, 1, [](Pass& pass) { pass.lstm->forward(pass.batch, pass.states.data()); });
+  add_pass("bilstm/forward_and_backward", 3 * flop, 2, [](Pass& pass) {
     pass.lstm->forward(pass.batch, pass.states.data());
     pass.lstm->backward(pass.states.data(), pass.gradients.data());
   });
-  add_pass("attention/forward", 0,
+  add_pass("attention/forward", 0, 1,
            [&backend](Pass& pass) { backend.attend(pass.operands, pass.query.data()); });
-  add_pass("attention/backward", 0, [&backend](Pass& pass) {
+  add_pass("attention/backward", 0, 2, [&backend](Pass& pass) {
     backend.attend_backward(pass.operands, {pass.summary.data(), pass.query.data(), pass.dstates.view()});
   });
 }

@@ -1,6 +1,8 @@
 // Each kernel and layer as training runs it: on the CPU, one part of a batch on one thread.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "bench/suite.hpp"
 #include "engine/layers/encoder.hpp"
 
@@ -53,31 +55,61 @@ struct Pass {
   DeviceArray<float> floats;
 };
 
+using Run = std::function<void(Pass&)>;
+
 void add_pass(Workbench& bench, const BranchLayout& branch, const std::string& name, double flop,
-              const std::function<void(Pass&)>& run) {
-  add(bench, name, samples_of(bench.backend), flop, [&bench, &branch, run]() -> Work {
-    return [pass = std::make_shared<Pass>(bench, branch), run] { run(*pass); };
+              const std::function<Demand(const Pass&)>& demand, const Run& run) {
+  add(bench, name, samples_of(bench.backend), flop, [&bench, &branch, demand, run]() -> Work {
+    const auto pass = std::make_shared<Pass>(bench, branch);
+    return {[pass, run] { run(*pass); }, demand(*pass)};
   });
+}
+
+// A kernel that is bound by memory: each sample moves this many activations, and this many fp32 values.
+auto moving(double activations, double floats = 0) {
+  return [=](const Pass& pass) {
+    return Demand{.bytes =
+                      pass.batch.count * (activations * bytes_of(pass.setup.type) + floats * sizeof(float))};
+  };
+}
+
+// Of the first `count` values. The CPU skips the zeros, and a GPU does not.
+double share_multiplied(const Pass& pass, const void* values, int count) {
+  if (pass.setup.backend.traits().is_gpu) return 1;
+  const std::span floats(static_cast<const float*>(values),
+                         static_cast<std::size_t>(count) * pass.batch.count);
+  return 1 - static_cast<double>(std::ranges::count(floats, 0.0F)) / static_cast<double>(floats.size());
 }
 
 void add_branch(Workbench& bench, const BranchLayout& branch, const std::string& branch_name) {
   add_pass(bench, branch, "kernel/encode/" + branch_name, 0,
+           moving(branch.convs[0].length * branch.convs[0].in),
            [](Pass& pass) { pass.encoder.forward(pass.batch); });
+  const Conv1dShape dense{
+      .length = 1, .in = branch.convs.back().length * branch.convs.back().out, .out = 1, .taps = 1};
   for (std::size_t i = 0; i <= branch.convs.size(); ++i) {
-    const bool dense = i == branch.convs.size();
-    const double flop =
-        dense ? 2.0 * branch.convs.back().length * branch.convs.back().out : flop_of(branch.convs[i]);
+    const bool is_dense = i == branch.convs.size();
+    const Conv1dShape shape = is_dense ? dense : branch.convs[i];
     const std::string name =
-        fmt::format("layer/{}/{}/", branch_name, dense ? "dense" : fmt::format("conv{}", i + 1));
-    add_pass(bench, branch, name + "forward", flop, [i](Pass& pass) {
+        fmt::format("layer/{}/{}/", branch_name, is_dense ? "dense" : fmt::format("conv{}", i + 1));
+    const auto add_product = [&](const char* which, bool from_output, const Run& run) {
+      const auto demand = [=](const Pass& pass) {
+        const double share = share_multiplied(pass, pass.inputs[from_output ? i + 1 : i],
+                                              shape.length * (from_output ? shape.out : shape.in));
+        return Demand{pass.batch.count * flop_of(shape) * share,
+                      moving(shape.length * (shape.in + shape.out))(pass).bytes};
+      };
+      add_pass(bench, branch, name + which, flop_of(shape), demand, run);
+    };
+    add_product("forward", false, [i](Pass& pass) {
       pass.ops[i]->forward(pass.batch.count, pass.inputs[i], pass.outputs[i].data());
     });
-    add_pass(bench, branch, name + "backward_weights", flop, [i](Pass& pass) {
+    add_product("backward_weights", false, [i](Pass& pass) {
       pass.ops[i]->backward_weights(pass.batch.count, pass.inputs[i], pass.outputs[i].data(),
                                     pass.floats.data() + 1024, pass.floats.data());
     });
     if (i == 0) continue;
-    add_pass(bench, branch, name + "backward_data", flop, [i](Pass& pass) {
+    add_product("backward_data", true, [i](Pass& pass) {
       pass.ops[i]->backward_data(pass.batch.count, pass.outputs[i].data(), pass.scratch.data());
     });
   }
@@ -86,22 +118,24 @@ void add_branch(Workbench& bench, const BranchLayout& branch, const std::string&
 void add_pointwise(Workbench& bench, const BranchLayout& branch) {
   Backend& backend = bench.backend;
   const int units = branch.convs[0].length * branch.convs[0].out;
-  const auto add_kernel = [&](const char* name, const std::function<void(Pass&)>& run) {
-    add_pass(bench, branch, fmt::format("kernel/{}", name), 0, run);
+  const auto add_kernel = [&](const char* name, const auto& demand, const Run& run) {
+    add_pass(bench, branch, fmt::format("kernel/{}", name), 0, demand, run);
   };
   const auto rows = [](Pass& pass, int columns) {
     return Matrix{pass.floats.data(), pass.batch.count, columns, columns};
   };
-  add_kernel("dropout", [&backend, units](Pass& pass) {
+  add_kernel("dropout", moving(units), [&backend, units](Pass& pass) {
     backend.dropout(pass.batch, {units, 0, 96}, pass.scratch.view());
   });
-  add_kernel("relu_backward", [&backend, units](Pass& pass) {
+  add_kernel("relu_backward", moving(2 * units), [&backend, units](Pass& pass) {
     backend.relu_backward(static_cast<std::size_t>(pass.batch.count) * units, 1, pass.outputs[0].view(),
                           pass.scratch.view());
   });
-  add_kernel("sigmoid", [&backend, rows](Pass& pass) { backend.sigmoid(rows(pass, 4), rows(pass, 4)); });
-  add_kernel("softmax", [&backend, rows](Pass& pass) { backend.softmax(rows(pass, 41), rows(pass, 41)); });
-  add_kernel("cross_entropy", [&backend](Pass& pass) {
+  add_kernel("sigmoid", moving(0, 4),
+             [&backend, rows](Pass& pass) { backend.sigmoid(rows(pass, 4), rows(pass, 4)); });
+  add_kernel("softmax", moving(0, 41),
+             [&backend, rows](Pass& pass) { backend.softmax(rows(pass, 41), rows(pass, 41)); });
+  add_kernel("cross_entropy", moving(0, 3), [&backend](Pass& pass) {
     float* values = pass.floats.data();
     backend.cross_entropy(pass.batch, values, 1, values + pass.batch.count, values + 2 * pass.batch.count);
   });
@@ -109,10 +143,11 @@ void add_pointwise(Workbench& bench, const BranchLayout& branch) {
     const std::size_t count = bench.parameters.size();
     auto state = std::make_shared<DeviceArray<float>>(bench.backend, 3 * count);
     auto step = std::make_shared<DeviceArray<Step>>(bench.backend, 1);
-    return [=, &bench] {
-      bench.backend.adam({state->data(), state->data() + count, state->data() + 2 * count,
-                          bench.parameters.data(), count, 1, step->data()});
-    };
+    return {[=, &bench] {
+              bench.backend.adam({state->data(), state->data() + count, state->data() + 2 * count,
+                                  bench.parameters.data(), count, 1, step->data()});
+            },
+            {.bytes = 4.0 * sizeof(float) * count}};
   });
 }
 

@@ -1,4 +1,5 @@
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <optional>
@@ -45,6 +46,10 @@ void run_all() {
     add_steps(*bench);
     add_attention(*bench);
   }
+  benchmark::AddCustomContext(
+      "one core",
+      fmt::format("{:.0f} GFLOP/s; {:.0f} GB/s over 4 MB, {:.0f} over 400 MB", peak_cpu_flops() / 1e9,
+                  peak_cpu_bandwidth(4e6) / 1e9, peak_cpu_bandwidth(4e8) / 1e9));
   benchmark::RunSpecifiedBenchmarks();
   benchmark::ClearRegisteredBenchmarks();
 }
@@ -69,17 +74,20 @@ void add(Workbench& bench, const std::string& name, double windows, double flop_
          std::function<Work()> prepare) {
   const auto measure = [=, &bench, prepare = std::move(prepare)](benchmark::State& state) {
     const Work work = prepare();
-    for (int i = 0; i < 2; ++i) work();  // On a GPU these plan the work and capture it.
+    for (int i = 0; i < 2; ++i) work.run();  // On a GPU these plan the work and capture it.
     // A GPU queues work, so it is given several rounds between waits.
-    const int rounds = bench.backend.traits().is_gpu ? 16 : 1;
+    const bool is_gpu = bench.backend.traits().is_gpu;
+    const int rounds = is_gpu ? 16 : 1;
     bench.backend.synchronize();
     while (state.KeepRunningBatch(rounds)) {
-      for (int i = 0; i < rounds; ++i) work();
+      for (int i = 0; i < rounds; ++i) work.run();
       bench.backend.synchronize();
     }
     constexpr auto kRate = benchmark::Counter::kIsIterationInvariantRate;
     if (windows > 0) state.counters["windows/s"] = {windows, kRate};
     if (flop_per_window > 0) state.counters["FLOP/s"] = {windows * flop_per_window, kRate};
+    const double least = is_gpu ? least_gpu_seconds(work.demand) : least_cpu_seconds(work.demand);
+    if (least > 0) state.counters["roofline%"] = {100 * least, kRate};
   };
   benchmark::RegisterBenchmark((bench.name + "/" + name).c_str(), measure)
       ->UseRealTime()

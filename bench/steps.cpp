@@ -9,18 +9,26 @@
 namespace sixma::bench {
 namespace {
 
+// Only a fused path is one kernel, with a roofline.
+Demand fused_demand(const Subject& subject, double passes) {
+  return {.flop = subject.scorer == Scorer::kFused ? passes * subject.flop : 0};
+}
+
 void add_tables(Workbench& bench) {
   const auto build = [&bench] {
     const FoldedCnn cnn(*bench.model);
     return std::make_shared<BranchTables>(bench.backend, cnn.layout, cnn.parameters,
                                           bench.backend.free_bytes());
   };
-  add(bench, "tables/build", 0, 0, [build]() -> Work { return build; });
+  add(bench, "tables/build", 0, 0, [build]() -> Work { return {build}; });
   add(bench, "tables/look_up", bench.data.size(), 0, [&bench, build]() -> Work {
     const auto logits = std::make_shared<DeviceMatrix>(bench.backend, kMostBranches, bench.data.size());
-    return [&bench, logits, tables = build()] {
-      tables->look_up(bench.device_windows(), logits->top(kMostBranches));
-    };
+    // Each of a window's 9-mers and 10-mers costs a line of the cache.
+    const double lines = (bench.data.shape.length - 8) + (bench.data.shape.length - 9);
+    return {[&bench, logits, tables = build()] {
+              tables->look_up(bench.device_windows(), logits->top(kMostBranches));
+            },
+            {.bytes = bench.data.size() * lines * (bench.backend.traits().is_gpu ? 32 : 64)}};
   });
 }
 
@@ -39,11 +47,12 @@ void add_training(Workbench& bench, const std::string& name, const Subject& subj
   add(bench, fmt::format("{}/{}", name, batch), batch, 3 * subject.flop, [&bench, subject, batch]() -> Work {
     const std::shared_ptr trainer = subject.model->trainer(
         bench.compute(subject.scorer), bench.trainer_setup(subject.model->weights().values, batch));
-    return [trainer, batch, batches = static_cast<std::uint32_t>(bench.data.size() / batch),
-            step = 0U]() mutable {
-      ++step;
-      trainer->step({step % batches * batch, dropout_key(1, step), 0});
-    };
+    return {[trainer, batch, batches = static_cast<std::uint32_t>(bench.data.size() / batch),
+             step = 0U]() mutable {
+              ++step;
+              trainer->step({step % batches * batch, dropout_key(1, step), 0});
+            },
+            fused_demand(subject, 3.0 * batch)};
   });
 }
 
@@ -51,9 +60,10 @@ void add_training(Workbench& bench, const std::string& name, const Subject& subj
 void add_scoring(Workbench& bench, const std::string& name, const Subject& subject) {
   add(bench, name, bench.data.size(), subject.flop, [&bench, subject]() -> Work {
     const std::shared_ptr predictor = subject.model->predictor(bench.compute(subject.scorer), 0);
-    return [&bench, predictor, scores = std::vector<float>(bench.data.size())]() mutable {
-      predictor->score_into(bench.data.windows.span(), scores, {});
-    };
+    return {[&bench, predictor, scores = std::vector<float>(bench.data.size())]() mutable {
+              predictor->score_into(bench.data.windows.span(), scores, {});
+            },
+            fused_demand(subject, bench.data.size())};
   });
 }
 
@@ -63,9 +73,13 @@ void add_steps(Workbench& bench) {
     paths.emplace_back("fused", Scorer::kFused);
   const double flop = flop_of(bench.model->layout().branches);
   for (const auto& [path, scorer] : paths) {
+    add_scoring(bench, "score/" + path, {bench.model, flop, scorer});
+    if (scorer == Scorer::kFused &&
+        !bench.backend.fused_trainer(bench.model->layout(),
+                                     bench.trainer_setup(bench.model->weights().values, 32)))
+      continue;
     for (const int batch : {32, 256, 2048})
       add_training(bench, "train/" + path, {bench.model, flop, scorer}, batch);
-    add_scoring(bench, "score/" + path, {bench.model, flop, scorer});
   }
   add_scoring(bench, "score/tables", {bench.model, flop, Scorer::kTables});
   add_tables(bench);

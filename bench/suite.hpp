@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "bench/roofline.hpp"
 #include "data/dataset.hpp"
 #include "engine/device_array.hpp"
 #include "model/cnn/cnn_model.hpp"
@@ -31,7 +32,10 @@ struct Workbench {
   DeviceArray<std::uint32_t> order;
 };
 
-using Work = std::function<void()>;
+struct Work {
+  std::function<void()> run;
+  Demand demand{};  // Left empty, no share of the roofline is reported.
+};
 
 // Registers device/name. `prepare` runs untimed, and gives work that handles `windows` windows. FLOP/s counts
 // the products of a dense implementation, skipped or not, so that devices and peers compare.

@@ -1,79 +1,35 @@
-"""Times the CNN and the attention model in PyTorch on the CPU, in windows per second.
+"""Times the CNN and the attention model in other engines, in windows per second.
 
-Run `build/sixma_bench` beside it, on the same CPUs. PyTorch is given its features ready made, in its favour.
+They are given their features ready made and on the device, in their favour.
 
-needs: torch
+needs: torch; and for more peers, onnx with onnxruntime or openvino, and jax
 """
 
 from __future__ import annotations
 
 import argparse
+import functools
+import itertools
+import json
 import os
 import statistics
+import tempfile
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch_models import CONVOLUTIONS, ENCODINGS, MODELS, random_inputs
 
-LENGTH = 41
-HIDDEN = 128
-DROPOUT = 0.25
-# Channels and positions of the monomer, dimer, property and density encodings.
-ENCODINGS = ((4, LENGTH), (16, LENGTH - 1), (9, LENGTH - 1), (4, LENGTH))
-
-
-def branch(channels: int, positions: int) -> nn.Sequential:
-    """Takes images one row high, as oneDNN is fastest on those with their channels last."""
-    layers = nn.Sequential()
-    for width, taps in (128, 5), (64, 3), (32, 3):
-        layers.append(nn.Conv2d(channels, width, (1, taps), padding=(0, taps // 2)))
-        layers.append(nn.ReLU(inplace=True)).append(nn.Dropout(DROPOUT))
-        channels = width
-    return layers.append(nn.Flatten()).append(nn.Linear(channels * positions, 1))
+THREADS = len(os.sched_getaffinity(0))
+Work = Callable[[], object]
+Peers = Iterator[tuple[str, Work]]
 
 
-class FeatureLearner(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.branches = nn.ModuleList(branch(*encoding) for encoding in ENCODINGS)
-
-    def forward(self, images: list[Tensor]) -> Tensor:
-        logits = [layers(image) for layers, image in zip(self.branches, images, strict=True)]
-        return torch.cat(logits, 1).sigmoid()
-
-
-class CnnModel(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.features = FeatureLearner()
-        self.coordinator = nn.Linear(len(ENCODINGS), 1)
-
-    def forward(self, images: list[Tensor], _steps: Tensor) -> Tensor:
-        logit: Tensor = self.coordinator(self.features(images))
-        return logit.squeeze(1)
-
-
-class AttentionModel(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.features = FeatureLearner()
-        self.query = nn.Linear(len(ENCODINGS), 2 * HIDDEN)
-        self.lstm = nn.LSTM(4, HIDDEN, bidirectional=True)
-        self.output = nn.Linear(4 * HIDDEN, 1)
-
-    def forward(self, images: list[Tensor], steps: Tensor) -> Tensor:
-        query = self.query(self.features(images)).tanh()
-        states = self.lstm(steps)[0].transpose(0, 1)
-        weights = (query.unsqueeze(1) @ states.mT / (2 * HIDDEN) ** 0.5).softmax(2)
-        logit: Tensor = self.output(torch.cat([query, (weights @ states).squeeze(1)], 1))
-        return logit.squeeze(1)
-
-
-MODELS: dict[str, Callable[[], nn.Module]] = {"cnn": CnnModel, "attention": AttentionModel}
-
-
-def rate(work: Callable[[], None], windows: int, seconds: float) -> float:
+def rate(work: Work, windows: int, seconds: float, on_gpu: bool) -> float:
     """The median of three spells, after one to warm up."""
     rates = []
     for _ in range(4):
@@ -81,48 +37,139 @@ def rate(work: Callable[[], None], windows: int, seconds: float) -> float:
         while calls == 0 or time.perf_counter() - start < seconds:
             work()
             calls += 1
+        if on_gpu:
+            torch.cuda.synchronize()
         rates.append(calls * windows / (time.perf_counter() - start))
     return statistics.median(rates[1:])
 
 
-def measure(arch: str, batch: int, bf16: bool, seconds: float) -> None:
-    model = MODELS[arch]()
-    optimizer = torch.optim.Adam(model.parameters(), fused=True)
-    images = [torch.rand(batch, 1, rows, columns).permute(0, 3, 1, 2) for columns, rows in ENCODINGS]
-    steps = torch.eye(4)[torch.randint(4, (LENGTH, batch))]
-    labels = torch.randint(2, (batch,)).float()
+def as_graph(work: Work) -> Work:
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        for _ in range(3):
+            work()
+    torch.cuda.synchronize()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        work()
+    replay: Work = graph.replay
+    return replay
 
-    def logits() -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
-            result: Tensor = model(images, steps)
-        return result.float()
+
+def torch_work(arch: str, job: str, batch: int, dtype: torch.dtype, compiled: bool) -> Work:
+    device = torch.get_default_device().type
+    model = MODELS[arch]().train(job == "train").to(memory_format=torch.channels_last)
+    images, steps = random_inputs(batch)
+    if job == "score":
+        model, images, steps = model.to(dtype), [image.to(dtype) for image in images], steps.to(dtype)
+    forward = torch.compile(model, dynamic=False) if compiled else model
+    optimizer = torch.optim.Adam(model.parameters(), fused=True, capturable=device == "cuda")
+    labels = torch.randint(2, (batch,)).float()
 
     def train() -> None:
         optimizer.zero_grad()
-        torch.autograd.backward(nn.functional.binary_cross_entropy_with_logits(logits(), labels))
+        with torch.autocast(device, torch.bfloat16, enabled=dtype == torch.bfloat16, cache_enabled=False):
+            logits: Tensor = forward(images, steps)
+        torch.autograd.backward(nn.functional.binary_cross_entropy_with_logits(logits.float(), labels))
         optimizer.step()
 
     def score() -> None:
-        with torch.inference_mode():
-            logits().sigmoid()
+        with torch.no_grad():
+            forward(images, steps).sigmoid()
 
-    for name, work in ("train", train), ("score", score):
-        model.train(work is train)
-        label = f"{arch} {name} {'bf16' if bf16 else 'fp32'}, batch {batch}"
-        print(f"{label:36s} {rate(work, batch, seconds):8,.0f} windows/s", flush=True)
+    return train if job == "train" else score
+
+
+def torch_peers(arch: str, job: str, batch: int, on_gpu: bool) -> Peers:
+    name, half = ("fp16", torch.float16) if on_gpu and job == "score" else ("bf16", torch.bfloat16)
+    yield "PyTorch fp32", torch_work(arch, job, batch, torch.float32, compiled=False)
+    yield f"PyTorch {name}", torch_work(arch, job, batch, half, compiled=False)
+    if on_gpu:  # torch.compile does not take an LSTM.
+        yield f"PyTorch {name} graph", as_graph(torch_work(arch, job, batch, half, compiled=arch == "cnn"))
+
+
+def exported_peers(batch: int) -> Peers:
+    images, steps = random_inputs(batch)
+    feed = {f"image{number}": image.contiguous().numpy() for number, image in enumerate(images)}
+    with tempfile.NamedTemporaryFile(suffix=".onnx") as file:
+        torch.onnx.export(
+            MODELS["cnn"]().eval(), (images, steps), file.name, input_names=[*feed], dynamo=False
+        )
+        if find_spec("onnxruntime"):
+            import onnxruntime
+
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = THREADS
+            options.add_session_config_entry("session.force_spinning_stop", "1")
+            session = onnxruntime.InferenceSession(file.name, options)
+            yield "ONNX Runtime fp32", lambda: session.run(None, feed)
+        if find_spec("openvino"):
+            import openvino
+
+            for name, hint in ("fp32", "f32"), ("bf16", "bf16"):
+                model = openvino.Core().compile_model(file.name, "CPU", {"INFERENCE_PRECISION_HINT": hint})
+                yield f"OpenVINO {name}", functools.partial(model.create_infer_request().infer, feed)
+
+
+def jax_peers(batch: int, on_gpu: bool) -> Peers:
+    import jax
+
+    name, dtype = ("fp16", jax.numpy.float16) if on_gpu else ("fp32", jax.numpy.float32)
+
+    def array(*shape: int) -> Any:
+        return 0.05 * jax.random.normal(jax.random.key(0), shape, dtype)
+
+    def branch(channels: int, positions: int) -> Any:
+        widths = [channels, *(width for width, _ in CONVOLUTIONS)]
+        layers = [(array(taps, widths[i], out), array(out)) for i, (out, taps) in enumerate(CONVOLUTIONS)]
+        return array(batch, positions, channels), layers, array(positions * widths[-1])
+
+    def score(branches: Any, coordinator: Any) -> Any:
+        logits = []
+        for x, layers, dense in branches:
+            for filters, bias in layers:
+                x = jax.lax.conv_general_dilated(x, filters, (1,), "SAME", None, None, ("NWC", "WIO", "NWC"))
+                x = jax.nn.relu(x + bias)
+            logits.append(x.reshape(batch, -1) @ dense)
+        return jax.nn.sigmoid(coordinator @ jax.nn.sigmoid(jax.numpy.stack(logits)))
+
+    compiled, operands = (
+        jax.jit(score),
+        ([branch(*encoding) for encoding in ENCODINGS], array(len(ENCODINGS))),
+    )
+    yield f"JAX {name}", lambda: compiled(*operands).block_until_ready()
+
+
+def peers(arch: str, job: str, batch: int, on_gpu: bool) -> Peers:
+    yield from torch_peers(arch, job, batch, on_gpu)
+    if (arch, job) == ("cnn", "score") and find_spec("onnx") and not on_gpu:
+        yield from exported_peers(batch)
+    if (arch, job) == ("cnn", "score") and find_spec("jax"):
+        yield from jax_peers(batch, on_gpu)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--arch", nargs="+", choices=MODELS, default=list(MODELS))
-    parser.add_argument("--batch", type=int, nargs="+", default=[64, 256])
-    parser.add_argument("--seconds", type=float, default=1.0, help="for each spell")
+    parser.add_argument("--job", nargs="+", choices=["train", "score"], default=["train", "score"])
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--batch", type=int, nargs="+", help="default: 64 and 256, or 32,768 on a GPU")
+    parser.add_argument("--seconds", type=float, default=0.7, help="for each spell")
+    parser.add_argument("--json", action="store_true", help="print one object a line")
     arguments = parser.parse_args()
-    torch.set_num_threads(len(os.sched_getaffinity(0)))
-    for arch in arguments.arch:
-        for batch in arguments.batch:
-            for bf16 in False, True:
-                measure(arch, batch, bf16, arguments.seconds)
+    on_gpu = arguments.device == "cuda"
+    os.environ.update(JAX_PLATFORMS=arguments.device, XLA_PYTHON_CLIENT_PREALLOCATE="false")
+    warnings.simplefilter("ignore")
+    torch.set_num_threads(THREADS)
+    torch.backends.cudnn.benchmark = True
+    if on_gpu:
+        torch.set_default_device("cuda")
+    batches = arguments.batch or ([32_768] if on_gpu else [64, 256])
+    for arch, job, batch in itertools.product(arguments.arch, arguments.job, batches):
+        for peer, work in peers(arch, job, batch, on_gpu):
+            found = rate(work, batch, arguments.seconds, on_gpu)
+            line = f"{f'{arch} {job}, batch {batch}':28s} {peer:20s} {found:12,.0f} windows/s"
+            print(json.dumps({"peer": peer, "rate": found}) if arguments.json else line, flush=True)
 
 
 if __name__ == "__main__":
