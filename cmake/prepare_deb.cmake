@@ -16,5 +16,3 @@ execute_process(COMMAND dpkg-shlibdeps -O "${tree}/bin/sixma"
                 OUTPUT_VARIABLE packages OUTPUT_STRIP_TRAILING_WHITESPACE)
 file(REMOVE_RECURSE "${CPACK_TEMPORARY_DIRECTORY}/DEBIAN")
 string(REPLACE "shlibs:Depends=" "" CPACK_DEBIAN_PACKAGE_DEPENDS "${packages}")
-# apt would pick the pthread build, which starts a pool of threads that sixma never uses.
-string(REPLACE "libopenblas0," "libopenblas0-openmp," CPACK_DEBIAN_PACKAGE_DEPENDS "${CPACK_DEBIAN_PACKAGE_DEPENDS}")

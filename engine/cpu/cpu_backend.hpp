@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "engine/chunks.hpp"
-#include "engine/cpu/blas.hpp"
 #include "engine/cpu/linear_ops.hpp"
 #include "engine/cpu/memory.hpp"
 #include "engine/cpu/sequence_ops.hpp"
@@ -21,7 +20,7 @@ namespace sixma {
 class CpuBackend : public Backend {
  public:
   std::string name() const override { return fmt::format("CPU ({})", cpu::simd_name()); }
-  Facts libraries() const override { return {{"BLAS", cpu::blas_name()}}; }
+  Facts libraries() const override { return {}; }
   // Small passes keep a branch's activations in the cache.
   DeviceTraits traits() const override { return {.scoring_batch = 4, .training_part = 16}; }
 

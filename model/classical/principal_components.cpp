@@ -1,72 +1,76 @@
 #include "model/classical/principal_components.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
-#include <stdexcept>
+#include <numeric>
 
-#include "engine/cpu/blas.hpp"
-
-// LAPACK's solver for some eigenvectors of a symmetric matrix. OpenBLAS has it, but no header for it.
-// NOLINTNEXTLINE(readability-identifier-naming): the name is Fortran's.
-extern "C" void ssyevx_(const char* job, const char* range, const char* triangle, const int* order,
-                        float* matrix, const int* pitch, const float* lowest, const float* highest,
-                        const int* first, const int* last, const float* tolerance, int* found, float* values,
-                        float* vectors, const int* vector_pitch, float* work, const int* work_size,
-                        int* integer_work, int* failed, int* status, std::size_t job_size,
-                        std::size_t range_size, std::size_t triangle_size);
+#include "engine/random.hpp"
 
 namespace sixma {
 namespace {
 
-Matrix view(FeatureTable& table) {
-  const auto columns = static_cast<int>(table.columns);
-  return {table.values.data(), static_cast<int>(table.rows), columns, columns};
+using Vector = std::vector<float>;
+
+void add_multiple(std::span<float> sum, float factor, std::span<const float> x) {
+  for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * x[i];
 }
 
-struct Eigenpairs {
-  FeatureTable vectors;
-  std::vector<float> values;
+double dot(std::span<const float> a, std::span<const float> b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+void add_outer_product(FeatureTable& sum, float factor, std::span<const float> x) {
+  for (std::size_t i = 0; i < x.size(); ++i) add_multiple(sum.row(i), factor * x[i], x);
+}
+
+struct Eigenpair {
+  Vector vector;
+  double value = 0;
 };
 
-// The largest first.
-Eigenpairs two_largest(FeatureTable symmetric) {
-  const auto order = static_cast<int>(symmetric.rows);
-  const int first = order - 1;
-  const int work_size = 64 * order;
-  const float unused = 0;
-  Eigenpairs pairs{{2, symmetric.rows}, std::vector<float>(order)};
-  std::vector<float> work(work_size);
-  std::vector<int> integer_work(5 * order);
-  std::vector<int> failed(order);
-  int found = 0;
-  int status = 0;
-  ssyevx_("V", "I", "L", &order, symmetric.values.data(), &order, &unused, &unused, &first, &order, &unused,
-          &found, pairs.values.data(), pairs.vectors.values.data(), &order, work.data(), &work_size,
-          integer_work.data(), failed.data(), &status, 1, 1, 1);
-  if (status != 0) throw std::runtime_error("the principal components did not converge");
-  std::swap(pairs.values[0], pairs.values[1]);
-  std::ranges::swap_ranges(pairs.vectors.row(0), pairs.vectors.row(1));
-  return pairs;
+// By power iteration, as LAPACK would bring OpenBLAS, which hangs at start under `ulimit -v`. If the steps
+// run out, the next value is so close that a mix of the two vectors shows the data as well.
+Eigenpair largest(const FeatureTable& symmetric) {
+  constexpr int kMostSteps = 3000;
+  constexpr double kSettled = 1e-12;
+  Eigenpair pair{Vector(symmetric.rows)};
+  Random random(1);
+  for (float& entry : pair.vector) entry = random.uniform(-1, 1);
+  for (int step = 0; step < kMostSteps; ++step) {
+    Vector next(symmetric.rows);
+    for (std::size_t i = 0; i < next.size(); ++i) add_multiple(next, pair.vector[i], symmetric.row(i));
+    pair.value = std::sqrt(squared_norm(next));
+    if (pair.value == 0) return {next};
+    for (float& entry : next) entry /= pair.value;
+    pair.vector.swap(next);
+    add_multiple(next, -1, pair.vector);
+    if (squared_norm(next) < kSettled) break;
+  }
+  return pair;
 }
 
 }  // namespace
 
 PrincipalComponents principal_components(FeatureTable features) {
   features = centred(std::move(features));
-  FeatureTable scatter{features.columns, features.columns};
-  cpu::multiply(cpu::Transposed::kFirst, view(features), view(features), view(scatter));
   const double total = squared_norm(features.values);
-
   PrincipalComponents result{{features.rows, 2}};
   if (total == 0) return result;
-  Eigenpairs pairs = two_largest(std::move(scatter));
+
+  FeatureTable scatter{features.columns, features.columns};
+  for (std::size_t row = 0; row < features.rows; ++row) add_outer_product(scatter, 1, features.row(row));
   for (const int component : {0, 1}) {
-    const std::span<float> loadings = pairs.vectors.row(component);
+    auto [loadings, variance] = largest(scatter);
+    // What is left of data on one line is rounding.
+    if (variance < 1e-6 * total) break;
     if (std::ranges::max(loadings) < -std::ranges::min(loadings))
       std::ranges::transform(loadings, loadings.begin(), std::negate());
-    result.variance_shares[component] = std::max(0.0, pairs.values[component] / total);
+    result.variance_shares[component] = variance / total;
+    for (std::size_t row = 0; row < features.rows; ++row)
+      result.coordinates.row(row)[component] = dot(features.row(row), loadings);
+    add_outer_product(scatter, -variance, loadings);
   }
-  cpu::multiply(cpu::Transposed::kSecond, view(features), view(pairs.vectors), view(result.coordinates));
   return result;
 }
 

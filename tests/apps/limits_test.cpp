@@ -30,7 +30,7 @@ struct Capped {
     folder.write("in", input);
     return run(
         folder,
-        fmt::format("rm -f out; {} OMP_NUM_THREADS=1 timeout 300 sixma {} -o out",
+        fmt::format("rm -f out; {} timeout 300 sixma {} -o out",
                     under_address_sanitizer() ? "" : fmt::format("ulimit -s 8192 -v {}000;", megabytes),
                     command));
   }
@@ -128,6 +128,7 @@ TEST_CASE_FIXTURE(Capped, "options that set a job's size are refused past their 
 TEST_CASE_FIXTURE(Capped, "too little address space is an error that leaves no file" *
                               doctest::skip(under_address_sanitizer())) {
   const std::string many = repeated(windows(41), 300);
+  CHECK(outcome_of("predict in --device cpu --threads 1", many, 200).status == 0);
   CHECK(outcome_of("predict in --device cpu --threads 48", many).status == 0);
   check_refused(outcome_of("predict in --device cpu --threads 1024", many), "Thread creation failed");
   check_refused(outcome_of("predict in --device cpu --threads 1 --scorer tables", many, 300),

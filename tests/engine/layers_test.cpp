@@ -3,7 +3,6 @@
 
 #include <numeric>
 
-#include "engine/cpu/blas.hpp"
 #include "engine/device_array.hpp"
 #include "engine/random.hpp"
 #include "kernels/dropout_mask.hpp"
@@ -186,14 +185,6 @@ KERNEL_TEST("Adam sums the parts and follows the textbook") {
     }
     CHECK(largest_difference(parameters.download(), wanted) < 1e-5);
   }
-}
-
-TEST_CASE("a product with the second factor transposed takes rows of both") {
-  Backend& backend = cpu_backend();
-  const auto [a, b, c] = std::array{placed(backend, {1, 2, 3, 4, 5, 6}), placed(backend, {1, 0, 9, 2, -1, 9}),
-                                    placed(backend, Values(6, 7))};
-  cpu::multiply(cpu::Transposed::kSecond, {a.data(), 3, 2, 2}, {b.data(), 2, 2, 3}, {c.data(), 3, 2, 2});
-  CHECK(c.download() == std::vector<float>{1, 0, 3, 2, 5, 4});
 }
 
 }  // namespace
