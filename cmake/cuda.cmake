@@ -84,7 +84,7 @@ endfunction()
 sixma_cuda_library(sixma_cuda_kernels STATIC kernels/cuda/*.cu)
 # The fused kernels are built for the cards that have their instructions, and chosen on no others.
 sixma_cuda_library(sixma_cuda_ampere STATIC kernels/cuda/fused/ampere/*.cu)
-set_target_properties(sixma_cuda_ampere PROPERTIES CUDA_ARCHITECTURES "80-real;89-real;90-real;90-virtual")
+set_target_properties(sixma_cuda_ampere PROPERTIES CUDA_ARCHITECTURES "80-real;89-real;90-real;80-virtual")
 sixma_cuda_library(sixma_cuda_hopper STATIC kernels/cuda/fused/hopper/*.cu)
 set_target_properties(sixma_cuda_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
 # They have no register to spare, and a spill would silently slow them.

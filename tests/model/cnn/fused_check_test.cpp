@@ -56,5 +56,21 @@ TEST_CASE("a fused path is used if it passes its check; if not, it is reported o
   }
 }
 
+TEST_CASE("a fused kernel that does not load is reported, and the layers run") {
+  struct Unloadable final : BranchScorer {
+    void logits(int, WindowSpan, Matrix) override { throw std::runtime_error("no kernel image"); }
+  };
+  struct Card final : CpuBackend {
+    std::string name() const override { return "unloadable"; }
+    std::unique_ptr<BranchScorer> fused_branches(const CnnLayout&, std::span<const float>) override {
+      return std::make_unique<Unloadable>();
+    }
+  } backend;
+  Warnings warnings;
+  CHECK(Probe({}).model().predictor({backend, warnings}, 0)->method() == "layers");
+  REQUIRE(warnings.lines.size() == 1);
+  CHECK(contains(warnings.lines[0], "no kernel image"));
+}
+
 }  // namespace
 }  // namespace sixma
