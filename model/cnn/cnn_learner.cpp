@@ -31,6 +31,9 @@ std::unique_ptr<Learner> make_cnn_learner(const TrainingOptions& options, const 
         "--init needs a cnn model, or an attention model with --arch attention, and this one is or holds {}",
         network.init->architecture()));
   require_same_design(start->design(), network);
+  // A scorer that cannot run is refused now, and not after training.
+  if (compute.scorer == Scorer::kFused)
+    start->with_weights({start->initial_values(1)})->predictor(compute, 0);
   return std::make_unique<NeuralLearner>(std::move(start), network, data, compute);
 }
 

@@ -108,6 +108,12 @@ TEST_CASE_FIXTURE(Training, "a GPU that is not there fails before the data is re
   CHECK(contains(outcome.err, "--device cuda:99: "));
 }
 
+TEST_CASE_FIXTURE(Training, "a scorer that cannot run is refused before training") {
+  const Outcome outcome = train("--scorer fused -o model");
+  CHECK(contains(outcome.err, "--scorer fused needs"));
+  CHECK_FALSE(contains(outcome.err, "training on"));
+}
+
 TEST_CASE("info passes its self-test") {
   const Outcome outcome = run(TempDir(), "sixma info");
   CHECK(outcome.status == 0);
