@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <cstdlib>
+
 #include "tests/apps/scoring.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/numbers.hpp"
@@ -45,6 +47,21 @@ TEST_CASE_FIXTURE(OnGpu, "predict and scan give the CPU's scores on every path [
     check_agrees(command, "--scorer layers --precision fp32", 2e-5);
   }
   check_agrees("sixma predict data.csv --model rice-attention", "", 1e-2);
+}
+
+// Two paths round differently, and one path repeats exactly.
+TEST_CASE_FIXTURE(OnGpu, "auto takes the fused kernels on every card that can run them [gpu]" * needs_gpu()) {
+  const double capability = std::stod(open_cuda_backend(0)->libraries().front().second);
+  const auto scored_by = [&](const std::string& path) {
+    return scores_of("sixma predict data.csv --device cuda --scorer " + path);
+  };
+  const auto trained_by = [&](const std::string& path) {
+    quiet_output_of("sixma train --labelled data.csv --device cuda --epochs 6 -o model --scorer " + path);
+    return scores_of("sixma predict data.csv --device cpu --model model");
+  };
+  const bool has_wgmma = capability == 9 && std::getenv("SIXMA_NO_WGMMA") == nullptr;
+  CHECK((scored_by("auto") != scored_by("layers")) == (capability >= 8));
+  CHECK((trained_by("auto") != trained_by("layers")) == has_wgmma);
 }
 
 TEST_CASE_FIXTURE(OnGpu,
