@@ -52,8 +52,8 @@ def as_graph(work: Work) -> Work:
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         work()
-    replay: Work = graph.replay
-    return replay
+    # The graph does not own the weights and inputs that it reads; `work` does.
+    return lambda: (graph.replay(), work)
 
 
 def torch_work(arch: str, job: str, batch: int, dtype: torch.dtype, compiled: bool) -> Work:
@@ -137,7 +137,13 @@ def jax_peers(batch: int, on_gpu: bool) -> Peers:
         jax.jit(score),
         ([branch(*encoding) for encoding in ENCODINGS], array(len(ENCODINGS))),
     )
-    yield f"JAX {name}", lambda: compiled(*operands).block_until_ready()
+    queued = [compiled(*operands)] if on_gpu else []  # One call ahead, so that the GPU never waits.
+
+    def work() -> None:
+        queued.append(compiled(*operands))
+        queued.pop(0).block_until_ready()
+
+    yield f"JAX {name}", work
 
 
 def peers(arch: str, job: str, batch: int, on_gpu: bool) -> Peers:
