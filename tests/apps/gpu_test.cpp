@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(OnGpu, "predict and scan give the CPU's scores on every path [
 
 // Two paths round differently, and one path repeats exactly.
 TEST_CASE_FIXTURE(OnGpu, "auto takes the fused kernels on every card that can run them [gpu]" * needs_gpu()) {
-  const double capability = std::stod(open_cuda_backend(0)->libraries().front().second);
+  const double capability = std::stod(output_of("sixma info | awk '/compute capability/ { print $3 }'"));
   const auto scored_by = [&](const std::string& path) {
     return scores_of("sixma predict data.csv --device cuda --scorer " + path);
   };

@@ -9,10 +9,11 @@
 
 namespace sixma {
 
+// It opens none, since a GPU in exclusive mode would then be closed to the commands that a test starts.
 inline doctest::skip needs_gpu() {
   static const bool found = [] {
     try {
-      return open_cuda_backend(0) != nullptr;
+      return has_nvidia_driver() && visible_gpus() > 0;
     } catch (const std::runtime_error&) {
       return false;
     }
