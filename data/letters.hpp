@@ -30,6 +30,12 @@ bool only_bases(std::string_view word);
 // Whether a word is meant as a sequence, be it mistyped or a protein, rather than as a name or a title.
 bool looks_like_sequence(std::string_view word);
 
+// Of an upper-case base; any other letter gives N.
+constexpr char complement(char base) {
+  const std::size_t code = std::string_view(kBaseLetters).find(base);
+  return code == std::string_view::npos ? 'N' : kBaseLetters[code ^ 1];
+}
+
 constexpr char upper_case(char letter) {
   return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
 }

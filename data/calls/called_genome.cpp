@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "data/letters.hpp"
+
 namespace sixma {
 namespace {
 
@@ -15,10 +17,6 @@ constexpr std::uint64_t kEvidenceMask = 3;
 constexpr std::uint64_t strand_bit(Strand strand) { return strand == Strand::kPlus ? 4 : 8; }
 
 constexpr std::uint64_t kEitherStrand = strand_bit(Strand::kPlus) | strand_bit(Strand::kMinus);
-
-constexpr char complement(char base) {
-  return base == 'A' ? 'T' : base == 'T' ? 'A' : base == 'C' ? 'G' : 'C';
-}
 
 void count(Evidence evidence, Misplaced& misplaced) {
   if (evidence == Evidence::kModified) ++misplaced.modified;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/workers.hpp"
 #include "model/cnn/branch_tables.hpp"
 #include "model/cnn/folded_cnn.hpp"
 #include "model/cnn/fused_check.hpp"
@@ -18,6 +19,12 @@ struct Paths {
   std::shared_ptr<BranchScorer> fused{};
   ElementType layer_type = ElementType::kFloat32;
 };
+
+// The job from which Scorer::kAuto takes tables: what the other path scores while they are built.
+std::size_t worth_tables(const Backend& backend, bool fused) {
+  if (!backend.traits().is_gpu) return 40'000;
+  return fused ? 16'000'000 : 4'000'000;
+}
 
 class CnnPredictor final : public Predictor {
  public:
@@ -40,7 +47,7 @@ class CnnPredictor final : public Predictor {
   std::vector<std::string> confidence_names() const override { return names_; }
 
   void score_into(WindowSpan windows, std::span<float> scores, std::span<float> confidences) override {
-    share_out(windows.count, chunk_, [&](std::size_t first, int count, Worker& mine) {
+    workers_.share_out(windows.count, chunk_, [&](std::size_t first, int count, Worker& mine) {
       const WindowSpan part = windows.slice(first, count);
       mine.windows.upload({part.words, part.word_count()});
       const Matrix logits = mine.logits.top(coordinator_.branches).column_range(0, count);
@@ -54,8 +61,8 @@ class CnnPredictor final : public Predictor {
     if (looked_up_ == 0) return Predictor::scan(host, threshold, calls);
     const PackedStretch stretch = place(host);
     const int chunk_words = capacity_ / 64;
-    std::vector<std::vector<SiteCall>> found((host.word_count + chunk_words - 1) / chunk_words);
-    share_out(host.word_count, chunk_words, [&](std::size_t first, int words, Worker& mine) {
+    std::vector<std::vector<SiteCall>> found(divide_up(host.word_count, chunk_words));
+    workers_.share_out(host.word_count, chunk_words, [&](std::size_t first, int words, Worker& mine) {
       const int count = shortlist(stretch, first, words, threshold, mine);
       if (count == 0) return;
       std::vector<std::uint32_t> offsets(count);
@@ -91,20 +98,12 @@ class CnnPredictor final : public Predictor {
     std::shared_ptr<BranchScorer> branches;
   };
 
-  // Runs task(first, count, worker) on `items` cut into chunks.
-  void share_out(std::size_t items, std::size_t chunk,
-                 const std::function<void(std::size_t, int, Worker&)>& task) {
-    workers_.resize(std::max<std::size_t>(workers_.size(), backend_.workers()));
-    backend_.for_each((items + chunk - 1) / chunk, [&](std::size_t number, int worker) {
-      std::unique_ptr<Worker>& mine = workers_[worker];
-      if (!mine) {
-        mine = std::make_unique<Worker>(backend_, capacity_, layout_);
-        mine->branches = paths_.fused ? paths_.fused
-                                      : std::make_shared<LayerBranches>(backend_, paths_.layer_type, layout_,
-                                                                        parameters_.data());
-      }
-      task(number * chunk, static_cast<int>(std::min(chunk, items - number * chunk)), *mine);
-    });
+  std::unique_ptr<Worker> make_worker() const {
+    auto worker = std::make_unique<Worker>(backend_, capacity_, layout_);
+    worker->branches = paths_.fused ? paths_.fused
+                                    : std::make_shared<LayerBranches>(backend_, paths_.layer_type, layout_,
+                                                                      parameters_.data());
+    return worker;
   }
 
   WindowSpan windows_of(const Worker& worker, int count) const {
@@ -164,7 +163,7 @@ class CnnPredictor final : public Predictor {
   std::uint32_t looked_up_;
   int chunk_;     // Windows in one task.
   int capacity_;  // Bases in one task of a scan, which needs many to fill a batch with what is left of them.
-  std::vector<std::unique_ptr<Worker>> workers_;
+  Workers<Worker> workers_{backend_, [this] { return make_worker(); }};
   std::unique_ptr<DeviceArray<BasePlanes>> stretch_;
 };
 
@@ -180,11 +179,6 @@ std::unique_ptr<BranchTables> build_tables(const FoldedCnn& cnn, const Compute& 
 }
 
 }  // namespace
-
-std::size_t worth_tables(const Backend& backend, bool fused) {
-  if (!backend.traits().is_gpu) return 40'000;
-  return fused ? 16'000'000 : 4'000'000;
-}
 
 std::unique_ptr<Predictor> make_fused_predictor(const CnnModel& model, Backend& backend,
                                                 std::unique_ptr<BranchScorer> fused) {

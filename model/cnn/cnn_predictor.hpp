@@ -6,9 +6,6 @@
 
 namespace sixma {
 
-// The job from which Scorer::kAuto takes tables: what the other path scores while they are built.
-std::size_t worth_tables(const Backend& backend, bool fused);
-
 // Picks the fastest path that `compute` allows for a job of this size.
 std::unique_ptr<Predictor> make_cnn_predictor(const CnnModel& model, const Compute& compute,
                                               std::size_t job_windows);

@@ -13,11 +13,6 @@
 namespace sixma {
 namespace {
 
-char complement(char base) {
-  const std::size_t code = std::string_view(kBaseLetters).find(base);
-  return code == std::string_view::npos ? 'N' : kBaseLetters[code ^ 1];
-}
-
 bool same_base(char written, char in_genome) { return complement(written) == complement(in_genome); }
 
 bool has_unknown(std::string_view window) { return window.find('N') != std::string_view::npos; }
