@@ -29,17 +29,23 @@ int format_of(const Fields& row) {
         is_numeric(row[9]) && row.size() > 10 && (is_numeric(row[10]) || is_missing(row[10]));
     return static_cast<int>(counted && !one_block_bed12 ? CallFormat::kBedMethyl : CallFormat::kBed);
   }
-  const bool gff = row.size() >= 7 && !is_numeric(row[2]) && is_numeric(row[3]) && is_numeric(row[4]);
+  const bool gff = row.size() >= 7 && !parse_position(row[2]) && is_numeric(row[3]) && is_numeric(row[4]);
   return gff ? static_cast<int>(CallFormat::kGff) : 0;
 }
 
-constexpr PlaceColumn kGffColumns[] = {kContigColumn, {"source", true}, {"type feature", true},
-                                       kStartColumn,  kEndColumn,       {"score"},
-                                       {"strand"},    {"phase frame"},  {"attributes attribute"}};
+constexpr PlaceColumn kGffColumns[] = {kContigColumn,
+                                       {"source method tool program", true},
+                                       {"type feature modification", true},
+                                       kStartColumn,
+                                       kEndColumn,
+                                       {"score"},
+                                       {"strand"},
+                                       {"phase frame"},
+                                       {"attributes attribute"}};
 constexpr PlaceColumn kBedColumns[] = {kContigColumn,
                                        kStartColumn,
                                        kEndColumn,
-                                       {"modifiedbasecode modcode code type name"},
+                                       {"modifiedbasecode modcode code name"},
                                        {"score"},
                                        {"strand"},
                                        {"thickstart"},
@@ -54,8 +60,10 @@ constexpr PlaceFormats kFormats{
     .row_name = "a call",
     .remedy = "give PacBio's modifications.gff, modkit's bedMethyl, or BED with one base a row"};
 constexpr std::string_view kLevelNames =
-    "label class target methylated modified level value fraction frac percent percentmodified ratio "
-    "frequency";
+    "label class target methylated modified level value fraction frac percent pct ratio frequency freq beta "
+    "fractionmodified percentmodified percentmethylated methylation methylationlevel methylatedfrequency";
+// `type` is as often a gene's, so none of these stands in for the others.
+constexpr std::string_view kMarkNames = "modifiedbasecode modcode code type mark mod modtype modification";
 
 bool same_word(std::string_view a, std::string_view b) {
   return std::ranges::equal(
@@ -88,7 +96,8 @@ CallReader::CallReader(const Input& input, Modification mark)
         fmt::format("{} is bedGraph, which does not say what was called; {}", input.name(), kFormats.remedy));
   if (!table_.next())
     throw std::runtime_error(fmt::format("{} has no calls; {}", input.name(), kFormats.remedy));
-  level_column_ = find_column(table_.names(), kLevelNames);
+  level_columns_ = find_columns(table_.names(), kLevelNames);
+  mark_columns_ = find_columns(table_.names(), kMarkNames);
 }
 
 std::optional<Call> CallReader::next() {
@@ -126,6 +135,10 @@ Call CallReader::parse_bed() const {
             .position = table_.from_zero(position_in(1)),
             .strand = strand_in(5),
             .of_mark = names_mark(row()[3])};
+  // Some tables have a count under `mod`.
+  for (const std::size_t column : mark_columns_)
+    if (const auto name = table_.cells()[column]; !parse_number<double>(name) && !names_mark(name))
+      call.of_mark = false;
   if (position_in(2) != call.position + 1)
     lines_.fail(fmt::format(
         "the call runs from {} to {}, but a site is one base; BED counts from 0 and leaves out the end, so "
@@ -152,10 +165,11 @@ void CallReader::refuse_levels(bool has_strand) const {
         "column 4 has the number {}, as in bedGraph, which lists unmodified sites too; keep the rows "
         "of modified sites, and their first three columns",
         excerpt(fourth)));
-  if (level_column_ && parse_label(table_.cells()[*level_column_]).value_or(1) != 1)
-    lines_.fail(
-        fmt::format("the column {} has {}, but every row of BED is a call; keep the rows of modified sites",
-                    excerpt(table_.names()[*level_column_]), excerpt(table_.cells()[*level_column_])));
+  for (const std::size_t column : level_columns_)
+    if (parse_label(table_.cells()[column]).value_or(1) != 1)
+      lines_.fail(
+          fmt::format("the column {} has {}, but every row of BED is a call; keep the rows of modified sites",
+                      excerpt(table_.names()[column]), excerpt(table_.cells()[column])));
 }
 
 // A name that is no modification's, such as "." or "site7", leaves the choice to the user.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "data/calls/mark.hpp"
 #include "data/genome/place_table.hpp"
@@ -52,7 +53,8 @@ class CallReader {
   LineReader lines_;
   PlaceTable table_;
   Modification mark_;
-  std::optional<std::size_t> level_column_;  // Where the header names a label or a level of methylation.
+  std::vector<std::size_t> level_columns_;  // Where the header names a label or a level of methylation.
+  std::vector<std::size_t> mark_columns_;   // Those that may name the mark, beside BED's fourth.
   bool row_waits_ = true;
 };
 

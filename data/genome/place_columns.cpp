@@ -7,6 +7,30 @@
 #include "data/io/text.hpp"
 
 namespace sixma {
+namespace {
+
+// bcftools heads its columns as in [2]POS.
+std::string column_name(std::string_view cell) {
+  if (cell.starts_with('[')) cell.remove_prefix(cell.find(']') + 1);
+  return plain_name(cell);
+}
+
+std::optional<std::size_t> find_column(const Fields& header, std::string_view names) {
+  const std::vector<std::size_t> found = find_columns(header, names);
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+bool is_in_place(const Fields& header, PlaceColumns columns, std::size_t place) {
+  return std::ranges::count(find_columns(header, columns[place].names), place) > 0;
+}
+
+bool required_are_in_place(const Fields& header, PlaceColumns columns) {
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    if (columns[i].required && !is_in_place(header, columns, i)) return false;
+  return true;
+}
+
+}  // namespace
 
 std::optional<std::uint64_t> parse_position(std::string_view text) {
   constexpr double kLargest = 1e15;
@@ -23,18 +47,23 @@ std::optional<std::uint64_t> parse_position(std::string_view text) {
   return static_cast<double>(position) == *number ? std::optional(position) : std::nullopt;
 }
 
-std::optional<std::size_t> find_column(const Fields& header, std::string_view names) {
+std::vector<std::size_t> find_columns(const Fields& header, std::string_view names) {
+  std::vector<std::size_t> found;
   for (const std::string& name : split_text(std::string(names), ' '))
-    if (const auto found = std::ranges::find(header, name, plain_name); found != header.end())
-      return found - header.begin();
-  return std::nullopt;
+    for (std::size_t i = 0; i < header.size(); ++i)
+      if (column_name(header[i]) == name) found.push_back(i);
+  return found;
 }
 
 std::vector<std::size_t> column_order(const Fields& header, PlaceColumns columns) {
   std::vector<std::size_t> order;
   bool in_order = true;
+  // Later columns, such as those of an overlapping gene, may have likelier names.
+  const bool as_the_format = required_are_in_place(header, columns);
   for (const PlaceColumn& column : columns) {
-    const std::optional<std::size_t> found = find_column(header, column.names);
+    const std::optional<std::size_t> found = as_the_format && is_in_place(header, columns, order.size())
+                                                 ? order.size()
+                                                 : find_column(header, column.names);
     if (!found && column.required) return {};
     order.push_back(found.value_or(Fields::kAbsent));
     in_order = in_order && (!column.required || order.back() == order.front() + order.size() - 1);
@@ -63,6 +92,9 @@ bool shows_counting_from_one(const Fields& header, const Fields& row) {
   const auto end = number(kEndColumn.names);
   const auto width = number("width length");
   if (start && end && width && *start + *width - *end <= 1) return *start + *width == *end + 1;
+  // PyRanges gives GFF's columns these names, and its starts count from 0.
+  const auto has = [&](std::string_view cell) { return std::ranges::count(header, cell) > 0; };
+  if (has("Chromosome") && has("Feature") && has("Frame")) return false;
   return find_column(header, "source") && find_column(header, "phase frame");
 }
 

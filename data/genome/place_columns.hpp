@@ -34,10 +34,11 @@ inline constexpr std::size_t kMostPlaceColumns = 24;
 
 inline constexpr PlaceColumn kContigColumn{
     "chrom chr chromosome seqnames seqname seqid contig scaffold refname", true};
-inline constexpr PlaceColumn kStartColumn{"start chromstart startposition startpos begin", true};
-inline constexpr PlaceColumn kEndColumn{"end chromend endposition endpos stop", true};
+inline constexpr PlaceColumn kStartColumn{"start chromstart startposition startpos startbp begin", true};
+inline constexpr PlaceColumn kEndColumn{"end chromend endposition endpos endbp stop", true};
 
-std::optional<std::size_t> find_column(const Fields& header, std::string_view names);
+// The columns that have one of `names`, those with the likeliest first.
+std::vector<std::size_t> find_columns(const Fields& header, std::string_view names);
 
 // For Fields::arrange: where `header` has each of `columns`, and then any that follow them. Empty unless it
 // names all that are required.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 #include <ranges>
 #include <utility>
@@ -29,13 +30,19 @@ std::string_view first_columns(std::string_view line, std::size_t count) {
   return line.substr(0, end);
 }
 
+// As in "Table 1". The names of contigs are short, have a digit or start with "chr".
+bool is_plain_word(std::string_view text) {
+  return text.size() > 4 && !lower_case(text).starts_with("chr") &&
+         std::ranges::all_of(text, [](unsigned char letter) { return std::isalpha(letter) != 0; });
+}
+
 // A row with a mistake in it, as against a title, which may have a number too.
 bool looks_like_row(std::string_view line) {
   return std::ranges::any_of(kSeparators, [&](char separator) {
     Fields cells(separator);
     cells.split(line);
-    const bool in_columns =
-        separator == kBlanks ? cells.size() == 2 : cells.size() > (separator == '\t' ? 1 : 2);
+    const bool in_columns = separator == kBlanks ? cells.size() == 2 && !is_plain_word(cells[0])
+                                                 : cells.size() > (separator == '\t' ? 1 : 2);
     return in_columns && std::any_of(cells.begin() + 1, cells.end(), parse_position);
   });
 }
@@ -132,7 +139,8 @@ bool PlaceTable::start(std::string_view line) {
   counts_from_one_ = counts_from_one_ || shows_counting_from_one(names_, cells_);
   Fields title(separator_);
   title.split(last_title_);
-  if (title.size() == cells_.size() && title[0] == cells_[0]) fail_as_no_row(last_title_line_, last_title_);
+  if (last_title_ != header_ && title.size() == cells_.size() && title[0] == cells_[0])
+    fail_as_no_row(last_title_line_, last_title_);
   return true;
 }
 
@@ -166,8 +174,12 @@ int PlaceTable::try_first_row(std::string_view line, char separator) {
 
 void PlaceTable::choose_order() {
   order_.clear();
-  for (const PlaceColumns columns : formats_.headers)
-    if (order_.empty()) order_ = column_order(names_, columns);
+  for (const PlaceColumns columns : formats_.headers) {
+    std::vector<std::size_t> order = column_order(names_, columns);
+    // BED stays BED, also if further columns are named as GFF's are.
+    const bool unmoved = order.size() > 2 && order[0] == 0 && order[1] == 1 && order[2] == 2;
+    if (order_.empty() || (unmoved && !shows_counting_from_one(names_, cells_))) order_ = std::move(order);
+  }
 }
 
 // For a first row that reads with or without its first cell, as where contigs are numbers too.

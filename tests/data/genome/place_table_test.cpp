@@ -130,6 +130,7 @@ TEST_CASE("a table that shows that it counts from 1 is read so") {
                            "@HD\tVN:1.6\n@SQ\tSN:Chr1\tLN:900\nChr1\t101\t130\t+\ttarget\n",
                            "seqid,source,type,start,end,score,strand,phase\nChr1,x,gene,101,130,.,+,.\n",
                            "chrom\tstart\tend\tlength\nChr1\t100\t130\t30\n",
+                           "Chromosome,Source,Feature,Start,End,Frame\nChr1,x,gene,100,130,.\n",
                            "#bin\tchrom\tchromStart\tchromEnd\n585\tChr1\t100\t130\n"}) {
     CAPTURE(text);
     CHECK(regions_of(text) == "1 contigs|Chr1:100-130");
@@ -140,7 +141,7 @@ TEST_CASE("a table that shows that it counts from 1 is read so") {
 }
 
 TEST_CASE("a faulty row is never passed over as a title or a comment") {
-  for (const char* first : {"Chr1,NA,200\n", "Chr1 NA NA\n", "Chr1\t\t130\t500\n"})
+  for (const char* first : {"Chr1,NA,200\n", "chrIV 100\n", "Chr1 NA NA\n", "Chr1\t\t130\t500\n"})
     CHECK_THROWS_WITH(regions_of(first + std::string("Chr1 5 9\n")), Contains("line 1: "));
   CHECK(regions_of("#N/A\t100\t130\nChr1\t5\t9\n") == "2 contigs|Chr1:5-9");
   CHECK_THROWS_WITH(variants_of("Just a note\n"), Contains("is not a VCF record"));
@@ -154,6 +155,37 @@ TEST_CASE("sites that a table marks as unmodified do not become calls") {
   CHECK_THROWS_WITH(calls_of("chrom,start,end,strand,label\nc,5,6,+,1\nc,20,21,+,0\n"),
                     Contains("line 3: the column 'label' has '0'"));
   CHECK_THROWS_WITH(calls_of("chrom,start,end,score\nc,20,21,0.1\n"), Contains("as in bedGraph"));
+  for (const char* text : {"chrom,start,end,strand,coverage,fraction_modified\nc,20,21,+,30,0\n",
+                           "strand,chrom,end,start,methylation\n+,c,21,20,0\n",
+                           "chrom,start,end,strand,label,frac\nc,20,21,+,site1,0\n"})
+    CHECK_THROWS_WITH(calls_of(text), Contains("has '0', but every row of BED is a call"));
+}
+
+TEST_CASE("a call of another mark is known in whichever column names it") {
+  for (const char* text : {"chrom start end name score strand type\nc 5 6 6mA 9 + exon\nc 7 8 5mC 9 + exon\n",
+                           "chrom start end what score strand type\nc 5 6 a 9 + exon\nc 7 8 m 9 + exon\n",
+                           "chrom start end name score strand type\nc 5 6 s1 9 + 6mA\nc 7 8 s2 9 + 5mC\n",
+                           "chrom start end type score strand source\nc 5 6 6mA 9 + x\nc 7 8 5mC 9 + x\n",
+                           "strand chrom end start modification\n+ c 6 5 m6A\n+ c 8 7 m4C\n",
+                           "c kinModCall 6mA 6 6 40 + . .\nc kinModCall 4mC 8 8 40 + . .\n",
+                           "chr tool modification start end QV strand\nc x m6A 6 6 9 +\nc x m4C 8 8 9 +\n"}) {
+    CAPTURE(text);
+    CallReader reader(Input("calls", text), kMarks[0]);
+    std::vector<std::uint64_t> positions;
+    while (const auto call = reader.next())
+      if (call->of_mark) positions.push_back(call->position);
+    CHECK(positions == std::vector<std::uint64_t>{5});
+  }
+}
+
+TEST_CASE("titles and headers as people write them leave the rows alone") {
+  for (const char* text : {"Table 1\nChr1\t100\t130\n", "\tchrom\tstart\tend\n\tChr1\t100\t130\n",
+                           "Chromosome,Start (bp),End (bp),chr,start,end\nChr1,100,130,Chr2,200,230\n"}) {
+    CAPTURE(text);
+    CHECK(regions_of(text) == "1 contigs|Chr1:100-130");
+  }
+  CHECK(calls_of("chromosome\tstart\tend\nchromosome\t20\t21\n") == "BED|chromosome:20+ 0 0 0");
+  CHECK(variants_of("#[1]CHROM\t[2]POS\t[3]REF\t[4]ALT\t[5]QUAL\nc\t5\tA\tG\t30\n") == "|c:5 A>G");
 }
 
 TEST_CASE("a quoted cell of a table may span lines, and a table of variants needs no ID") {
