@@ -2,6 +2,7 @@
 
 #include "data/io/output_file.hpp"
 #include "model/architectures.hpp"
+#include "model/model_path.hpp"
 #include "model/prediction_table.hpp"
 #include "model/training/train_model.hpp"
 
@@ -20,6 +21,10 @@ void check_numbers(const TrainingRun& run) {
   if (!positive) throw UsageError("epochs, batch, learning_rate, seeds and ratio must be above 0");
 }
 
+void require_model(const StoredModel& stored) {
+  if (!stored.model) throw UsageError("the StoredModel is empty; get one from train or open_model");
+}
+
 StoredModel fit(const Dataset& data, const TrainingRun& run, const Sketch& inherited, Backend& device) {
   check_numbers(run);
   Progress silent;
@@ -36,11 +41,13 @@ StoredModel train(const Dataset& data, const TrainingRun& run, Backend& device) 
 }
 
 StoredModel fine_tune(const StoredModel& start, const Dataset& data, TrainingRun run, Backend& device) {
+  require_model(start);
   run.options.network.init = start.model;
   return fit(data, run, start.card.sketch, device);
 }
 
 std::vector<ScoredWindow> predict(const StoredModel& model, const Input& windows, Backend& device) {
+  require_model(model);
   Progress silent;
   const Compute compute{device, silent};
   WindowReader reader({windows}, model.model->shape());
@@ -57,7 +64,8 @@ std::vector<ScoredWindow> predict(const StoredModel& model, const Input& windows
 }
 
 void save_model(const StoredModel& model, const std::string& path) {
-  if (is_compressed(path)) throw UsageError(path + ": model files are not compressed; drop the extension");
+  require_model(model);
+  check_model_path(path);
   OutputFile file(path, {});
   file.write(serialize(model));
   file.commit();

@@ -1,12 +1,14 @@
 #include "apps/options/classical_arguments.hpp"
 
-#include <initializer_list>
+#include <span>
+
+#include "model/classical/recipe.hpp"
 
 namespace sixma {
 
 void declare_classical_options(CommandLine& line, ClassicalOptions& options) {
   const auto one_of = [&](const char* name, std::optional<std::string>& target,
-                          std::initializer_list<const char*> words, const char* help) {
+                          std::span<const char* const> words, const char* help) {
     std::vector<std::pair<std::string, std::string>> choices;
     for (const char* word : words) choices.emplace_back(word, word);
     line.choice(name, target, choices, help);
@@ -17,12 +19,11 @@ void declare_classical_options(CommandLine& line, ClassicalOptions& options) {
   line.add("--descriptors", options.descriptors, "Default BINARY,NCP,TNC,Markov; `features --help` lists all")
       .comma_separated()
       .shown_as("LIST");
-  one_of("--select", options.select, {"before", "after", "both", "none"},
+  one_of("--select", options.select, kSelectWords,
          "Choose columns before (default) or after the descriptors are fused");
-  one_of("--selector", options.selector, {"xgboost", "f-test", "none"},
-         "What ranks the columns; default xgboost");
-  one_of("--scale", options.scale, {"min-max", "none"}, "Default min-max");
-  one_of("--classifier", options.classifier, {"svm", "xgboost", "gbdt", "vote"}, "Default svm");
+  one_of("--selector", options.selector, kSelectorWords, "What ranks the columns; default xgboost");
+  one_of("--scale", options.scale, kScaleWords, "Default min-max");
+  one_of("--classifier", options.classifier, kClassifierWords, "Default svm");
   line.add("--cost", options.cost, "The SVM's C; default 1");
   line.add("--gamma", options.gamma, "The SVM's gamma; default: the paper's for its features, else variance")
       .shown_as("FLOAT|auto|variance");

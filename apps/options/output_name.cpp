@@ -8,7 +8,7 @@
 #include <set>
 
 #include "data/io/output_file.hpp"
-#include "model/model_file.hpp"
+#include "model/model_path.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
@@ -65,11 +65,7 @@ void require_distinct(std::initializer_list<std::optional<std::string>> paths) {
 }
 
 std::string model_path(const std::string& path) {
-  if (std::ranges::count(bundled_model_names(), path) > 0) {
-    throw UsageError(fmt::format("-o {0}: that name means a bundled model; try {0}.safetensors", path));
-  }
-  if (is_compressed(path))
-    throw UsageError(fmt::format("-o {}: model files are not compressed; drop the extension", path));
+  check_model_path(path);
   check_extension("-o", path, OutputKind::kModel);
   return path;
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "data/io/text.hpp"
 #include "model/classical/descriptors.hpp"
@@ -17,6 +18,12 @@ namespace {
 constexpr std::array<std::string_view, 4> kPublishedDescriptors{"BINARY", "NCP", "TNC", "Markov"};
 
 bool is_svm_setting(double value) { return value > 0 && value <= kLargestSvmSetting; }
+
+void require_one_of(const char* option, const std::optional<std::string>& word,
+                    std::span<const char* const> words) {
+  if (word && std::ranges::count(words, *word) == 0)
+    throw UsageError(fmt::format("{} must be one of {}", option, fmt::join(words, ", ")));
+}
 
 Gamma parse_gamma(const std::string& text) {
   if (lower_case(text) == "auto") return GammaRule::kAuto;
@@ -45,6 +52,10 @@ Gamma default_gamma(const ClassicalOptions& options, const PipelineRecipe& recip
 
 PipelineRecipe make_recipe(const ClassicalOptions& options, const std::string& architecture,
                            int window_length) {
+  require_one_of("--select", options.select, kSelectWords);
+  require_one_of("--selector", options.selector, kSelectorWords);
+  require_one_of("--scale", options.scale, kScaleWords);
+  require_one_of("--classifier", options.classifier, kClassifierWords);
   if (options.cost && !is_svm_setting(*options.cost))
     throw UsageError(fmt::format("--cost must be above 0 and at most {}", kLargestSvmSetting));
   const bool ricepred = architecture == "ricepred";

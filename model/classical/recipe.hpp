@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <variant>
 #include <vector>
@@ -8,6 +9,12 @@
 #include "model/classical/selection.hpp"
 
 namespace sixma {
+
+// The words that ClassicalOptions takes.
+inline constexpr std::array kSelectWords{"before", "after", "both", "none"};
+inline constexpr std::array kSelectorWords{"xgboost", "f-test", "none"};
+inline constexpr std::array kScaleWords{"min-max", "none"};
+inline constexpr std::array kClassifierWords{"svm", "xgboost", "gbdt", "vote"};
 
 // Ways to set gamma from the training data: 1 / columns, or 1 / the sum of the columns' variances.
 enum class GammaRule { kAuto, kVariance };

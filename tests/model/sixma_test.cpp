@@ -25,12 +25,25 @@ TEST_CASE("the library trains, saves and scores, with a row for each record") {
   CHECK(rows[2].sequence == "CTCTATCATCACTTCTATCTC");
   CHECK(rows[2].score.value_or(1) < 0.5F);
   CHECK_THROWS_AS(save_model(model, folder.path("mine.gz")), UsageError);
+  CHECK_THROWS_AS(save_model(model, "rice"), UsageError);
 }
 
 TEST_CASE("the library refuses numbers that cannot be trained with") {
   const Dataset data = planted_data(20, 1, kShape);
   CHECK_THROWS_AS(train(data, {.options = {.network = {.batch = 0}}}), UsageError);
   CHECK_THROWS_AS(train(data, {.holdout = 1}), UsageError);
+}
+
+TEST_CASE("the library refuses unknown words and an empty model") {
+  const Dataset data = planted_data(20, 1, kShape);
+  for (const ClassicalOptions& classical :
+       {ClassicalOptions{.select = "all"}, ClassicalOptions{.selector = "best"},
+        ClassicalOptions{.scale = "z"}, ClassicalOptions{.classifier = "SVM"}})
+    CHECK_THROWS_AS(train(data, {.options = {.architecture = "ricepred", .classical = classical}}),
+                    UsageError);
+  CHECK_THROWS_AS(fine_tune({}, data), UsageError);
+  CHECK_THROWS_AS(predict({}, {"memory", ""}), UsageError);
+  CHECK_THROWS_AS(save_model({}, "/dev/null"), UsageError);
 }
 
 TEST_CASE("a model that the library fine-tunes does not forget what its ancestor saw") {
