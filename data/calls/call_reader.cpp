@@ -62,6 +62,14 @@ constexpr PlaceFormats kFormats{
 constexpr std::string_view kLevelNames =
     "label class target methylated modified level value fraction frac percent pct ratio frequency freq beta "
     "fractionmodified percentmodified percentmethylated methylation methylationlevel methylatedfrequency";
+
+// A negative label, or a level at which bedMethyl's sites become negatives by default.
+bool says_unmodified(std::string_view column, std::string_view cell) {
+  const std::string name = plain_name(column);
+  const double most = name.starts_with("percent") || name == "pct" ? 5 : 0.05;
+  const std::optional<double> level = parse_number<double>(cell);
+  return level ? *level <= most : parse_label(cell).value_or(1) != 1;
+}
 // `type` is as often a gene's, so none of these stands in for the others.
 constexpr std::string_view kMarkNames = "modifiedbasecode modcode code type mark mod modtype modification";
 
@@ -166,7 +174,7 @@ void CallReader::refuse_levels(bool has_strand) const {
         "of modified sites, and their first three columns",
         excerpt(fourth)));
   for (const std::size_t column : level_columns_)
-    if (parse_label(table_.cells()[column]).value_or(1) != 1)
+    if (says_unmodified(table_.names()[column], table_.cells()[column]))
       lines_.fail(
           fmt::format("the column {} has {}, but every row of BED is a call; keep the rows of modified sites",
                       excerpt(table_.names()[column]), excerpt(table_.cells()[column])));

@@ -92,6 +92,12 @@ bool shows_counting_from_one(const Fields& header, const Fields& row) {
   const auto end = number(kEndColumn.names);
   const auto width = number("width length");
   if (start && end && width && *start + *width - *end <= 1) return *start + *width == *end + 1;
+  const auto is_at = [&](std::string_view names, std::size_t place) {
+    return find_column(header, names) == place;
+  };
+  const bool is_homer = plain_name(header[0]).starts_with("peakid") && is_at("chr", 1) && is_at("strand", 4);
+  const bool is_saf = is_at("geneid", 0) && is_at("chr", 1) && is_at("strand", 4);
+  if (is_homer || is_saf || find_column(header, "chromosomescaffoldname chromosomename")) return true;
   // PyRanges gives GFF's columns these names, and its starts count from 0.
   const auto has = [&](std::string_view cell) { return std::ranges::count(header, cell) > 0; };
   if (has("Chromosome") && has("Feature") && has("Frame")) return false;

@@ -33,9 +33,12 @@ using PlaceColumns = std::span<const PlaceColumn>;
 inline constexpr std::size_t kMostPlaceColumns = 24;
 
 inline constexpr PlaceColumn kContigColumn{
-    "chrom chr chromosome seqnames seqname seqid contig scaffold refname", true};
-inline constexpr PlaceColumn kStartColumn{"start chromstart startposition startpos startbp begin", true};
-inline constexpr PlaceColumn kEndColumn{"end chromend endposition endpos endbp stop", true};
+    "chrom chr chromosome seqnames seqname seqid contig scaffold refname chromosomescaffoldname "
+    "chromosomename",
+    true};
+inline constexpr PlaceColumn kStartColumn{"start chromstart startposition startpos startbp genestartbp begin",
+                                          true};
+inline constexpr PlaceColumn kEndColumn{"end chromend endposition endpos endbp geneendbp stop", true};
 
 // The columns that have one of `names`, those with the likeliest first.
 std::vector<std::size_t> find_columns(const Fields& header, std::string_view names);
@@ -47,7 +50,8 @@ std::vector<std::size_t> column_order(const Fields& header, PlaceColumns columns
 // Whether `row` is 0, 1, 2 and so on, as pandas heads columns that have no names.
 bool numbers_columns(const Fields& row);
 
-// Whether `header` is that of GFF, or gives `row` a width that includes its end, as Bioconductor and MACS do.
+// Whether `header` is that of GFF, HOMER, SAF or BioMart, or gives `row` a width that includes its end, as
+// Bioconductor and MACS do.
 bool shows_counting_from_one(const Fields& header, const Fields& row);
 
 }  // namespace sixma

@@ -43,7 +43,10 @@ bool looks_like_row(std::string_view line) {
     cells.split(line);
     const bool in_columns = separator == kBlanks ? cells.size() == 2 && !is_plain_word(cells[0])
                                                  : cells.size() > (separator == '\t' ? 1 : 2);
-    return in_columns && std::any_of(cells.begin() + 1, cells.end(), parse_position);
+    // As in "Peaks, rep 1, 2024".
+    const bool is_phrase =
+        is_plain_word(cells[0]) && line.find(", ") == cells[0].size() && !is_numeric(cells[1]);
+    return in_columns && !is_phrase && std::any_of(cells.begin() + 1, cells.end(), parse_position);
   });
 }
 

@@ -124,20 +124,33 @@ TEST_CASE("row numbers are never taken for contigs, also without names for the c
 }
 
 TEST_CASE("a table that shows that it counts from 1 is read so") {
-  for (const char* text : {"\"\",\"seqnames\",\"start\",\"end\",\"width\"\n\"1\",\"Chr1\",101,130,30\n",
-                           "seqnames start end width\n1 Chr1 101 130 30\n",
-                           "# MACS\nchr\tstart\tend\tlength\nChr1\t101\t130\t30\n",
-                           "@HD\tVN:1.6\n@SQ\tSN:Chr1\tLN:900\nChr1\t101\t130\t+\ttarget\n",
-                           "seqid,source,type,start,end,score,strand,phase\nChr1,x,gene,101,130,.,+,.\n",
-                           "chrom\tstart\tend\tlength\nChr1\t100\t130\t30\n",
-                           "Chromosome,Source,Feature,Start,End,Frame\nChr1,x,gene,100,130,.\n",
-                           "#bin\tchrom\tchromStart\tchromEnd\n585\tChr1\t100\t130\n"}) {
+  for (const char* text :
+       {"\"\",\"seqnames\",\"start\",\"end\",\"width\"\n\"1\",\"Chr1\",101,130,30\n",
+        "seqnames start end width\n1 Chr1 101 130 30\n",
+        "# MACS\nchr\tstart\tend\tlength\nChr1\t101\t130\t30\n",
+        "@HD\tVN:1.6\n@SQ\tSN:Chr1\tLN:900\nChr1\t101\t130\t+\ttarget\n",
+        "seqid,source,type,start,end,score,strand,phase\nChr1,x,gene,101,130,.,+,.\n",
+        "#PeakID\tchr\tstart\tend\tstrand\np1\tChr1\t101\t130\t+\n",
+        "GeneID\tChr\tStart\tEnd\tStrand\ng1\tChr1\t101\t130\t+\n",
+        "Gene stable ID,Gene start (bp),Gene end (bp),Chromosome/scaffold name\ng1,101,130,Chr1\n",
+        "chromosome_name\tstart_position\tend_position\nChr1\t101\t130\n",
+        "chrom\tstart\tend\tlength\nChr1\t100\t130\t30\n",
+        "Chromosome,Source,Feature,Start,End,Frame\nChr1,x,gene,100,130,.\n",
+        "#bin\tchrom\tchromStart\tchromEnd\n585\tChr1\t100\t130\n"}) {
     CAPTURE(text);
     CHECK(regions_of(text) == "1 contigs|Chr1:100-130");
   }
   CHECK(calls_of("seqnames,start,end,width,strand\nc,21,21,1,-\n") == "BED|c:20- 0 0 0");
   CHECK_THROWS_WITH(regions_of("chr,start,end,width\nc,1,5,5\nc,0,4,5\n"),
                     Contains("line 3: the start is 0"));
+}
+
+TEST_CASE("a site with almost no modified reads is not taken for a call") {
+  CHECK_THROWS_WITH(calls_of("chrom,start,end,name,score,strand,fraction\nc,20,21,.,0,+,0.02\n"),
+                    Contains("the column 'fraction' has '0.02'"));
+  CHECK_THROWS_WITH(calls_of("chrom,start,end,name,score,strand,percent\nc,20,21,.,0,+,2\n"),
+                    Contains("the column 'percent' has '2'"));
+  CHECK(calls_of("chrom,start,end,name,score,strand,fraction\nc,20,21,.,0,+,0.3\n") == "BED|c:20+ 0 0 0");
 }
 
 TEST_CASE("a faulty row is never passed over as a title or a comment") {
@@ -179,7 +192,8 @@ TEST_CASE("a call of another mark is known in whichever column names it") {
 }
 
 TEST_CASE("titles and headers as people write them leave the rows alone") {
-  for (const char* text : {"Table 1\nChr1\t100\t130\n", "\tchrom\tstart\tend\n\tChr1\t100\t130\n",
+  for (const char* text : {"Peaks, rep 1, 2024\nChr1\t100\t130\n", "Table 1\nChr1\t100\t130\n",
+                           "\tchrom\tstart\tend\n\tChr1\t100\t130\n",
                            "Chromosome,Start (bp),End (bp),chr,start,end\nChr1,100,130,Chr2,200,230\n"}) {
     CAPTURE(text);
     CHECK(regions_of(text) == "1 contigs|Chr1:100-130");
