@@ -30,7 +30,8 @@ def text(x: float, y: float, words: str, attributes: str = "") -> str:
 
 def panel_parts(panel: Panel, left: int) -> list[str]:
     peers = sorted(panel.peers.items(), key=lambda item: -item[1])[:MOST_PEERS]
-    heading = f"{panel.work}: {panel.own / peers[0][1]:.1f}×"
+    ratio = panel.own / peers[0][1]
+    heading = f"{panel.work}: {ratio:.{int(ratio < 20)}f}×"
     parts = [text(left, TOP - 10, heading, 'font-weight="bold" font-size="13"')]
     start = left + LABEL_WIDTH
     for row, (name, rate) in enumerate([("sixma", panel.own), *peers]):
@@ -46,13 +47,14 @@ def panel_parts(panel: Panel, left: int) -> list[str]:
     return parts
 
 
-def draw(title: str, panels: list[Panel]) -> str:
-    width, height = PANEL_WIDTH * len(panels) + 8, TOP + (MOST_PEERS + 1) * ROW + 6
+def draw(title: str, footnote: str, panels: list[Panel]) -> str:
+    width, height = PANEL_WIDTH * len(panels) + 8, TOP + (MOST_PEERS + 1) * ROW + 26
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}"'
         ' font-family="sans-serif" font-size="11" fill="#1f2328">',
         f'<rect width="{width}" height="{height}" rx="6" fill="#fff"/>',
         text(12, 22, title, 'font-size="13"'),
+        text(12, height - 9, footnote, 'fill="#57606a"'),
     ]
     for number, panel in enumerate(panels):
         parts += panel_parts(panel, 12 + number * PANEL_WIDTH)

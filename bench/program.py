@@ -6,12 +6,14 @@ import http.client
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import time
 import urllib.parse
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from inputs import with_inputs
 
@@ -49,7 +51,7 @@ class Program:
             process = subprocess.Popen([self.path, *words], cwd=self.folder, stdout=stdout)
             if upload and process.stdout:
                 try:
-                    output.write(post(process.stdout.readline().decode(), upload))
+                    post(process.stdout.readline().decode(), upload, output)
                 finally:
                     seconds = time.perf_counter() - start
                     process.terminate()
@@ -68,12 +70,13 @@ class Program:
         return sorted(runs)[len(runs) // 2]
 
 
-def post(address: str, file: Path) -> bytes:
+def post(address: str, file: Path, output: BinaryIO) -> None:
+    """It streams, as the peak memory that Linux reports for a child is never below its parent's."""
     connection = http.client.HTTPConnection(urllib.parse.urlsplit(address.strip()).netloc)
-    connection.request("POST", "/api/predict", file.read_bytes())
+    with file.open("rb") as body:
+        connection.request("POST", "/api/predict", body, {"Content-Length": str(file.stat().st_size)})
     reply = connection.getresponse()
-    body = reply.read()
-    connection.close()
     if reply.status != http.client.OK:
-        sys.exit(f"the server refused {file.name}: {body.decode()}")
-    return body
+        sys.exit(f"the server refused {file.name}: {reply.read().decode()}")
+    shutil.copyfileobj(reply, output)
+    connection.close()

@@ -82,6 +82,9 @@ RATIOS = {
         Target("Score without wgmma", "cnn score", benchmark("score/tables", SIXMA_NO_WGMMA="1"), 5),
     ),
 }
+FOOTNOTE = (
+    "The peers get their features ready made and read no files. Beside a scan stands their rate of scoring."
+)
 # The work, its command and size, and the seconds that an H100 may take.
 GPU_TIMES = (
     ("5-fold `cv` of 308,000 windows", "cv --labelled labelled.csv", 308_000, 5),
@@ -131,7 +134,7 @@ def main() -> None:
             seconds = sixma.typical(command, size, device).seconds
             print(f"| {work} | | | {seconds:.1f} s | | {most} s, {verdict(seconds <= most)} |", flush=True)
     if arguments.chart:
-        arguments.chart.write_text(draw(f"Windows a second on {arguments.hardware}", panels))
+        arguments.chart.write_text(draw(f"Windows a second on {arguments.hardware}", FOOTNOTE, panels))
 
 
 if __name__ == "__main__":
