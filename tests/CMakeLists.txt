@@ -20,7 +20,7 @@ endfunction()
 
 sixma_tests(data sixma_data)
 sixma_tests(engine sixma_engine)
-sixma_tests(model sixma_model)
+sixma_tests(model sixma_model HDF5::HDF5)
 sixma_tests(apps sixma_model nlohmann_json::nlohmann_json)
 add_dependencies(test_apps sixma)
 add_subdirectory(apps/web)

@@ -27,14 +27,31 @@ class Handle {
 };
 
 constexpr const char* kDamaged = "it is a truncated or damaged HDF5 file";
+constexpr const char* kElsewhere = "it keeps weights in other files; save it whole with Keras";
+
+// Follows no link to another file, which could be any on this machine.
+Handle open_array(hid_t file, const std::string& path, const std::string& if_missing) {
+  bool leaves_file = false;
+  const auto refuse_link = [](const char*, const char*, const char*, const char*, unsigned*, hid_t,
+                              void* flag) {
+    *static_cast<bool*>(flag) = true;
+    return herr_t{-1};
+  };
+  const Handle access(H5Pcreate(H5P_DATASET_ACCESS), kDamaged);
+  H5Pset_elink_cb(access, refuse_link, &leaves_file);
+  const hid_t array = H5Dopen2(file, path.c_str(), access);
+  return {array, leaves_file ? kElsewhere : if_missing};
+}
 
 // Keras's layouts are ours.
 void copy_array(hid_t file, const std::string& layer, const char* part, const ParameterTable::Entry& entry,
                 TensorFile& to) {
   const std::string mismatch =
       fmt::format("it is not i6mA-CNN: layer {} is missing or has another shape", layer);
-  const Handle array(
-      H5Dopen2(file, fmt::format("model_weights/{0}/{0}/{1}:0", layer, part).c_str(), H5P_DEFAULT), mismatch);
+  const Handle array = open_array(file, fmt::format("model_weights/{0}/{0}/{1}:0", layer, part), mismatch);
+  const Handle storage(H5Dget_create_plist(array), kDamaged);
+  if (H5Pget_external_count(storage) != 0 || H5Pget_layout(storage) == H5D_VIRTUAL)
+    throw std::runtime_error(kElsewhere);
   const Handle space(H5Dget_space(array), kDamaged);
   hsize_t sizes[H5S_MAX_RANK] = {};
   const int rank = H5Sget_simple_extent_dims(space, sizes, nullptr);
