@@ -50,6 +50,7 @@ std::string lengthened(std::string_view bytes) {
   constexpr std::string_view kMark = "<long>";
   std::string text(bytes);
   const std::size_t mark = text.find(kMark);
+  if (std::hash<std::string_view>()(bytes) % 16 != 0) return text;  // Or these would take all the time.
   // A million empty lines are slow, and show nothing new.
   if (mark == std::string::npos || mark == 0 || text[mark - 1] == '\n' || text[mark - 1] == '\r') return text;
   return text.replace(mark, kMark.size(), LineReader::kLongestLine - mark - text.size() % 8, text[mark - 1]);

@@ -21,7 +21,8 @@ bool accepts(const std::function<void()>& read);
 // A path that reads as `bytes`, until the next call.
 std::string as_file(std::string_view bytes);
 
-// Repeats the byte before the first "<long>", so that what follows straddles the end of LineReader's buffer.
+// In some inputs, repeats the byte before "<long>" until what follows straddles the end of LineReader's
+// buffer.
 std::string lengthened(std::string_view bytes);
 
 }  // namespace sixma
