@@ -13,9 +13,48 @@
 
 #include "data/io/line_reader.hpp"
 #include "engine/parallel.hpp"
+#include "engine/random.hpp"
 #include "model/usage_error.hpp"
 
 namespace sixma {
+namespace {
+
+// libFuzzer changes bytes, and seldom hits on a whole field that is a valid but extreme value.
+void replace_a_field(std::string& text, Random& random) {
+  constexpr std::string_view kBetween = "\t\n ,;:=&|\"[]{}";
+  constexpr std::string_view kValues[] = {"",
+                                          ".",
+                                          "0",
+                                          "1",
+                                          "-1",
+                                          "-0",
+                                          "0.5",
+                                          "30",
+                                          "90",
+                                          "91",
+                                          "nan",
+                                          "inf",
+                                          "-inf",
+                                          "null",
+                                          "1e15",
+                                          "1e308",
+                                          "-1e308",
+                                          "1e-320",
+                                          "2147483647",
+                                          "4294967295",
+                                          "4294967296",
+                                          "1152921504606846976",
+                                          "18446744073709551615",
+                                          "N",
+                                          "A",
+                                          "GATCGATTACA"};
+  const std::size_t inside = random.below(text.size() + 1);
+  const std::size_t begin = inside == 0 ? 0 : text.find_last_of(kBetween, inside - 1) + 1;
+  text.replace(begin, text.find_first_of(kBetween, inside) - begin,
+               kValues[random.below(std::size(kValues))]);
+}
+
+}  // namespace
 
 void require(bool holds, std::string_view promise) {
   if (holds) return;
@@ -64,6 +103,17 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   // libFuzzer's own limit is on the clock. With this, `ulimit -S -t` ends a run as cleanly, by CPU time.
   std::signal(SIGXCPU, [](int) { std::raise(SIGUSR1); });
   return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
+                                               unsigned seed) {
+  sixma::Random random(seed);
+  if (random.below(4) != 0) return LLVMFuzzerMutate(data, size, most);
+  std::string text(data, size);
+  sixma::replace_a_field(text, random);
+  return text.copy(data, most);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

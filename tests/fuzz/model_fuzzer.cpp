@@ -15,6 +15,10 @@ std::vector<LooseFile> sound_models() {
   for (const std::string name : {"markov", "i6ma-pred", "ricepred", "ensemble", "cnn"})
     files.emplace_back(read_stored_bytes(fixture("format1/" + name + ".safetensors")));
   files.emplace_back(serialize({open_model("rice-attention").model}));  // Its card is large.
+  TensorFile widest = TensorFile::parse(read_stored_bytes(fixture("format1/i6ma-pred.safetensors")));
+  widest.set_text("features.descriptors",
+                  "EIIP ANF BINARY DNC NCP PseEIIP TNC KMER ENAC NAC CKSNAP RCKMER dimer dpp");
+  files.emplace_back(widest.serialize());
   return files;
 }
 

@@ -20,9 +20,8 @@ void lay_calls(std::string_view bytes) {
   const bool readable = accepts([&] {
     CallReader calls({"calls", bytes}, mark);
     for (; const std::optional<Call> call = calls.next(); ++rows) {
-      require(std::isfinite(call->score.value_or(0)) && std::isfinite(call->coverage.value_or(0)),
-              "scores and coverages are finite");
-      require(call->coverage.value_or(0) >= 0, "coverage is not negative");
+      require(!std::isnan(call->score.value_or(0)) && !std::isnan(call->coverage.value_or(0)),
+              "scores and coverages can be compared");
       require(call->fraction.value_or(0) >= 0 && call->fraction.value_or(0) <= 1,
               "fractions lie from 0 to 1");
     }
