@@ -20,6 +20,7 @@ class StoredGenome {
   const std::string& name() const { return name_; }
   const std::vector<Contig>& contigs() const { return contigs_; }
   bool has(const std::string& contig) const { return places_.contains(contig); }
+  std::int64_t length(const std::string& contig) const { return places_.at(contig).length; }
   // `count` letters from the 0-based `begin`, in upper case. What is unknown or off the contig is N.
   std::string letters(const std::string& contig, std::int64_t begin, std::size_t count) const;
 

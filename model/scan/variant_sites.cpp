@@ -15,6 +15,10 @@ namespace {
 
 bool same_base(char written, char in_genome) { return complement(written) == complement(in_genome); }
 
+bool is_bases(std::string_view allele) {
+  return !allele.empty() && allele.find_first_not_of("ACGTacgt") == std::string_view::npos;
+}
+
 bool has_unknown(std::string_view window) { return window.find('N') != std::string_view::npos; }
 
 void append_window(std::string_view letters, Strand strand, Windows& windows) {
@@ -61,18 +65,23 @@ void VariantSiteReader::add_variant(Variant& variant, VariantBatch& batch) {
       genome_.letters(variant.contig, variant.position - 1 - static_cast<std::int64_t>(margin),
                       variant.ref.size() + 2 * margin);
   const std::string_view in_genome = std::string_view(around).substr(margin, variant.ref.size());
-  if (variant.ref.empty() || !std::ranges::equal(variant.ref, in_genome, same_base)) {
+  // Off the contig, the letters are N and would agree with a REF of N. Only a telomere's breakend belongs
+  // there.
+  const bool off_contig =
+      variant.position < 1 || variant.position - 1 + std::ssize(variant.ref) > genome_.length(variant.contig);
+  if (variant.ref.empty() || (off_contig && std::ranges::any_of(variant.alts, is_bases)) ||
+      !std::ranges::equal(variant.ref, in_genome, same_base)) {
     if (wrong_refs_++ == 0)
-      counts_.first_wrong_ref =
-          fmt::format("{} has REF {} at {}:{}, where {} has {}", variants_.place(), excerpt(variant.ref),
-                      variant.contig, variant.position, genome_.name(), excerpt(in_genome));
+      counts_.first_wrong_ref = fmt::format(
+          "{} has REF {} at {}:{}, where {} has {}", variants_.place(), excerpt(variant.ref), variant.contig,
+          variant.position, genome_.name(), off_contig ? "no such place" : excerpt(in_genome));
     counts_.wrong_ref += variant.alts.size();
     return;
   }
   ++right_refs_;
   for (std::string& alt : variant.alts) {
     std::ranges::transform(alt, alt.begin(), upper_case);
-    if (alt.empty() || alt.find_first_not_of(kBaseLetters) != std::string::npos || alt == variant.ref)
+    if (!is_bases(alt) || alt == variant.ref)
       ++counts_.not_bases;
     else
       add_allele({variant.contig, variant.position, variant.ref, alt}, around, batch);

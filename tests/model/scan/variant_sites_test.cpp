@@ -136,4 +136,14 @@ TEST_CASE("VCF is read as users save it, whatever its samples") {
   CHECK_THROWS_WITH(sites_of(kContig, ""), Contains("is empty"));
 }
 
+TEST_CASE("a variant off its contig has no sites, even with N as its REF") {
+  const std::string contig(30, 'C');
+  for (const char* place : {"0 . N", "31 . N", "30 . CN", "1000000 . N"}) {
+    const Found found = sites_of(contig, fmt::format("Chr1 9 . C G\nChr1 {} GATCGATTACAT\n", place));
+    CHECK(found.rows.empty());
+    CHECK(found.counts.first_wrong_ref.ends_with("g.fa has no such place"));
+  }
+  CHECK(sites_of(contig, "Chr1 0 . N .[Chr1:1[\n").counts.not_bases == 1);
+}
+
 }  // namespace sixma
