@@ -53,6 +53,13 @@ nlohmann::json parse_header(std::string_view text) {
   return nlohmann::json::parse(text);
 }
 
+// nlohmann would cast any number, which is undefined for one such as 1e308.
+const nlohmann::json& whole_numbers(const nlohmann::json& list) {
+  if (!std::ranges::all_of(list, &nlohmann::json::is_number_unsigned))
+    throw std::runtime_error("its header is damaged");
+  return list;
+}
+
 template <class Map>
 void copy_section(const Map& from, const std::string& prefix, Map& to) {
   for (auto entry = from.lower_bound(prefix); entry != from.end() && entry->first.starts_with(prefix);
@@ -81,9 +88,10 @@ TensorFile TensorFile::parse(std::string_view bytes) try {
       entry.get_to(file.texts_);
       continue;
     }
-    const auto [begin, end] = entry.at("data_offsets").get<std::pair<std::size_t, std::size_t>>();
+    const auto [begin, end] =
+        whole_numbers(entry.at("data_offsets")).get<std::pair<std::size_t, std::size_t>>();
     if (end > data.size()) throw std::runtime_error("it is truncated");
-    Array array{entry.at("dtype").get<std::string>(), entry.at("shape").get<Shape>(), {}};
+    Array array{entry.at("dtype").get<std::string>(), whole_numbers(entry.at("shape")).get<Shape>(), {}};
     if (begin > end || end - begin > unclaimed || !fills(array.type, array.shape, end - begin)) {
       throw std::runtime_error(fmt::format("the sizes of its array {:.80} disagree", name));
     }

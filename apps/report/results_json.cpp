@@ -66,8 +66,13 @@ double fraction_from(const ReadJson& json, double least) {
   return value;
 }
 
+std::size_t count_from(const ReadJson& json) {
+  if (!json.is_number_unsigned()) throw std::range_error("a count is not a whole number");
+  return json.get<std::size_t>();
+}
+
 Metrics metrics_from(const ReadJson& json) {
-  Metrics metrics{.n = json.at("n").get<std::size_t>(), .positives = json.at("positives").get<std::size_t>()};
+  Metrics metrics{.n = count_from(json.at("n")), .positives = count_from(json.at("positives"))};
   for (const MetricField& field : kMetricFields)
     if (!json.at(field.key).is_null()) metrics.*field.value = fraction_from(json.at(field.key), -1 - 1e-9);
   return metrics;
@@ -78,8 +83,8 @@ StoredRun run_from(std::string name, const ReadJson& json) {
   for (const ReadJson& fold : json.at("folds")) run.folds.push_back(metrics_from(fold));
   if (run.folds.empty()) throw std::range_error("it has no folds");
   run.design = {json.at("recipe").get<std::string>(), json.at("split").get<std::string>(),
-                json.at("fingerprint").get<std::string>(), json.at("repeats").get<std::size_t>()};
-  run.leaked = json.at("audit").at("leaked").get<std::size_t>();
+                json.at("fingerprint").get<std::string>(), count_from(json.at("repeats"))};
+  run.leaked = count_from(json.at("audit").at("leaked"));
   const ReadJson& roc = json.at("roc");
   for (const ReadJson& rate : roc.at("false_positive_rate"))
     run.roc.push_back({fraction_from(rate, 0), fraction_from(roc.at("sensitivity").at(run.roc.size()), 0)});

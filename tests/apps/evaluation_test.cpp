@@ -105,6 +105,10 @@ TEST_CASE_FIXTURE(Study, "compare pairs the folds of two runs and refuses other 
   CHECK(contains(must("compare '<b>poor.json' good.json"), "swap the files"));
   CHECK(contains(sixma("compare good.json other.json").err, "not tested on the same folds"));
   CHECK(contains(sixma("compare good.json data.csv").err, "data.csv: not a result of sixma cv"));
+  json forged = json::parse(folder.read("good.json"));
+  forged["n"] = 1e308;
+  folder.write("forged.json", forged.dump());
+  CHECK(contains(sixma("compare good.json forged.json").err, "a count is not a whole number"));
 }
 
 TEST_CASE_FIXTURE(Study, "the card's command repeats a training with every option") {

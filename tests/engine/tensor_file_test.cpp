@@ -58,7 +58,8 @@ TEST_CASE("a header that lies about sizes is refused") {
   CHECK_NOTHROW(TensorFile::parse(with_header(R"({"x":)" + one_array("[2]", "[0,8]") + "}", 8)));
   for (const std::string& entries :
        {one_array("[3]", "[0,8]"), one_array("[4611686018427387906]", "[0,8]"), one_array("[-2]", "[0,8]"),
-        one_array("[2]", "[8,0]"), one_array("[1000000000000]", "[0,4000000000000]"),
+        one_array("[2.5]", "[0,8]"), one_array("[2]", "[1e308,8]"), one_array("[2]", "[8,0]"),
+        one_array("[1000000000000]", "[0,4000000000000]"),
         one_array("[2]", "[0,8]") + R"(,"y":)" + one_array("[2]", "[0,8]"), std::string(100'000, '[')}) {
     CAPTURE(entries.substr(0, 80));
     CHECK_THROWS_AS(TensorFile::parse(with_header(R"({"x":)" + entries + "}", 8)), std::runtime_error);
