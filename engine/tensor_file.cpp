@@ -54,10 +54,11 @@ nlohmann::json parse_header(std::string_view text) {
 }
 
 // nlohmann would cast any number, which is undefined for one such as 1e308.
-const nlohmann::json& whole_numbers(const nlohmann::json& list) {
+template <class List>
+List whole_numbers(const nlohmann::json& list) {
   if (!std::ranges::all_of(list, &nlohmann::json::is_number_unsigned))
     throw std::runtime_error("its header is damaged");
-  return list;
+  return list.get<List>();
 }
 
 template <class Map>
@@ -88,10 +89,9 @@ TensorFile TensorFile::parse(std::string_view bytes) try {
       entry.get_to(file.texts_);
       continue;
     }
-    const auto [begin, end] =
-        whole_numbers(entry.at("data_offsets")).get<std::pair<std::size_t, std::size_t>>();
+    const auto [begin, end] = whole_numbers<std::pair<std::size_t, std::size_t>>(entry.at("data_offsets"));
     if (end > data.size()) throw std::runtime_error("it is truncated");
-    Array array{entry.at("dtype").get<std::string>(), whole_numbers(entry.at("shape")).get<Shape>(), {}};
+    Array array{entry.at("dtype").get<std::string>(), whole_numbers<Shape>(entry.at("shape")), {}};
     if (begin > end || end - begin > unclaimed || !fills(array.type, array.shape, end - begin)) {
       throw std::runtime_error(fmt::format("the sizes of its array {:.80} disagree", name));
     }
