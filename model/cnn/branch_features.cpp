@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "engine/devices.hpp"
+#include "engine/workers.hpp"
 #include "kernels/cpu/pointwise.hpp"
 #include "model/cnn/branch.hpp"
 
@@ -57,19 +58,20 @@ BranchFeatures::BranchFeatures(const BranchLayout& branch, std::span<const float
   for (Conv1dShape& conv : layout.convs) conv.length = positions;
   spread_last_taps(layout, values);
   const int length = places_[reach_].bases;
-  std::vector<std::unique_ptr<ConvStack>> stacks(host.workers());
-  host.for_each(count_kmers(length) / kBatch, [&](std::size_t number, int worker) {
-    if (!stacks[worker]) {
-      stacks[worker] =
-          std::make_unique<ConvStack>(LayerSetup{host, ElementType::kFloat32, kBatch}, layout, 0);
-      stacks[worker]->load(values.data());
-    }
-    std::array<BasePlanes, kBatch> windows;
-    for (int i = 0; i < kBatch; ++i) windows[i] = kmer_numbered(number * kBatch + i, length);
-    const auto* products =
-        static_cast<const float*>(stacks[worker]->forward({{windows.data(), kBatch, length}, kBatch}));
-    for (int i = 0; i < kBatch; ++i) keep_products(windows[i], products + i * positions * taps_ * channels_);
+  Workers<ConvStack> stacks(host, [&] {
+    auto stack = std::make_unique<ConvStack>(LayerSetup{host, ElementType::kFloat32, kBatch}, layout, 0);
+    stack->load(values.data());
+    return stack;
   });
+  stacks.share_out(count_kmers(length), kBatch,
+                   [&](std::size_t first, std::size_t /*count*/, ConvStack& stack) {
+                     std::array<BasePlanes, kBatch> windows;
+                     for (int i = 0; i < kBatch; ++i) windows[i] = kmer_numbered(first + i, length);
+                     const auto* products =
+                         static_cast<const float*>(stack.forward({{windows.data(), kBatch, length}, kBatch}));
+                     for (int i = 0; i < kBatch; ++i)
+                       keep_products(windows[i], products + i * positions * taps_ * channels_);
+                   });
 }
 
 // Of the windows that agree on what a position sees, only the one that is otherwise all A writes its row.

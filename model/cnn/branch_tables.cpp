@@ -7,6 +7,7 @@
 #include "engine/chunks.hpp"
 #include "engine/devices.hpp"
 #include "engine/layers/linear.hpp"
+#include "engine/workers.hpp"
 #include "kernels/cpu/pointwise.hpp"
 #include "model/cnn/branch_features.hpp"
 
@@ -79,26 +80,24 @@ class TableCompiler {
       for (int c = 0; c < channels_; ++c)
         weights[c * pitch + column] = dense_[(reach_ + column) * channels_ + c];
     }
-    std::vector<std::unique_ptr<RowMaker>> makers(cpu_backend().workers());
-    cpu_backend().for_each(count_kmers(table_.k) / kChunkKmers, [&](std::size_t number, int worker) {
-      if (!makers[worker]) makers[worker] = std::make_unique<RowMaker>(channels_, pitch, weights);
-      RowMaker& mine = *makers[worker];
-      const std::size_t first = number * kChunkKmers;
-      for (int i = 0; i < kChunkKmers; ++i)
-        features_.write(kmer_numbered(first + i, table_.k), 2 * reach_ + 1, reach_,
-                        mine.features.data() + i * channels_);
-      mine.columns.forward(1, mine.features.data(), mine.terms.data());
-      for (int i = 0; i < kChunkKmers; ++i) write_row(first + i, mine.terms.data() + i * pitch, slot);
-    });
+    Workers<RowMaker> makers(cpu_backend(),
+                             [&] { return std::make_unique<RowMaker>(channels_, pitch, weights); });
+    makers.share_out(count_kmers(table_.k), kChunkKmers,
+                     [&](std::size_t first, std::size_t /*count*/, RowMaker& mine) {
+                       for (int i = 0; i < kChunkKmers; ++i)
+                         features_.write(kmer_numbered(first + i, table_.k), 2 * reach_ + 1, reach_,
+                                         mine.features.data() + i * channels_);
+                       mine.columns.forward(1, mine.features.data(), mine.terms.data());
+                       for (int i = 0; i < kChunkKmers; ++i)
+                         write_row(first + i, mine.terms.data() + i * pitch, slot);
+                     });
   }
 
   void write_row(std::uint32_t kmer, float* terms, int slot) const {
     const BasePlanes bases = kmer_numbered(kmer, table_.k);
     terms[0] += starts_[kmer_at(bases, 0, table_.k - 1)];
     terms[table_.columns - 1] += ends_[kmer_at(bases, 1, table_.k - 1)];
-    float* cell = table_.cell(kmer, 0) + slot;
-    for (const float term : std::span(terms, table_.columns))
-      *std::exchange(cell, cell + table_.branches) = term;
+    for (int column = 0; column < table_.columns; ++column) table_.cell(kmer, column)[slot] = terms[column];
   }
 
   BranchFeatures features_;
