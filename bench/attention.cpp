@@ -20,7 +20,7 @@ struct Pass {
   Pass(Workbench& bench, const AttentionModel& model, int count)
       : shape(model.layout().lstm),
         type(bench.backend.traits().mixed_training),
-        batch{bench.device_windows(), count},
+        batch{bench.placed.windows(), count},
         lstm(bench.backend.plan_bilstm(shape, type, count, Passes::kForwardAndBackward)),
         parameters(bench.backend, model.weights().values),
         gradients(bench.backend, parameters.size()),

@@ -17,7 +17,7 @@ struct Pass {
       : setup{bench.backend, bench.backend.traits().mixed_training, samples_of(bench.backend),
               Passes::kForwardAndBackward},
         step(bench.backend, 1),
-        batch{bench.device_windows(), setup.capacity, bench.labels.data(), bench.order.data(), step.data()},
+        batch{bench.placed.windows(), setup.capacity, bench.placed.labels(), bench.order.data(), step.data()},
         encoder(setup, branch.encoding, branch.table, batch.windows.length),
         inputs{encoder.forward(batch)},
         scratch(bench.backend,

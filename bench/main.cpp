@@ -62,12 +62,11 @@ Workbench::Workbench(std::string device_name, Backend& device)
       model(std::dynamic_pointer_cast<const CnnModel>(open_model("rice").model)),
       data(random_data(device.traits().is_gpu ? 1 << 22 : 1 << 15)),
       parameters(device, model->weights().values),
-      words(device, std::span(data.windows.span().words, data.windows.span().word_count())),
-      labels(device, data.labels),
+      placed(device, data),
       order(device, all_rows(data.size())) {}
 
 TrainerSetup Workbench::trainer_setup(std::span<const float> start, int batch) const {
-  return {start, device_windows(), labels.data(), order.data(), batch, 96};
+  return {start, placed.windows(), placed.labels(), order.data(), batch, 96};
 }
 
 void add(Workbench& bench, const std::string& name, double windows, double flop_per_window,

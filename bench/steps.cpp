@@ -26,7 +26,7 @@ void add_tables(Workbench& bench) {
     // Each of a window's 9-mers and 10-mers costs a line of the cache.
     const double lines = (bench.data.shape.length - 8) + (bench.data.shape.length - 9);
     return {[&bench, logits, tables = build()] {
-              tables->look_up(bench.device_windows(), logits->top(kMostBranches));
+              tables->look_up(bench.placed.windows(), logits->top(kMostBranches));
             },
             {.bytes = bench.data.size() * lines * (bench.backend.traits().is_gpu ? 32 : 64)}};
   });

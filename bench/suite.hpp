@@ -10,6 +10,7 @@
 #include "data/dataset.hpp"
 #include "engine/device_array.hpp"
 #include "model/cnn/cnn_model.hpp"
+#include "model/training/device_dataset.hpp"
 
 namespace sixma::bench {
 
@@ -18,7 +19,6 @@ struct Workbench {
   Workbench(std::string device_name, Backend& device);
 
   Compute compute(Scorer scorer) { return {backend, silent, Precision::kMixed, scorer}; }
-  WindowSpan device_windows() const { return {words.data(), data.size(), data.shape.length}; }
   TrainerSetup trainer_setup(std::span<const float> start, int batch) const;
 
   std::string name;
@@ -27,8 +27,7 @@ struct Workbench {
   std::shared_ptr<const CnnModel> model;
   Dataset data;
   DeviceArray<float> parameters;
-  DeviceArray<BasePlanes> words;
-  DeviceArray<std::uint8_t> labels;
+  DeviceDataset placed;
   DeviceArray<std::uint32_t> order;
 };
 

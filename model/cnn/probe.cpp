@@ -9,6 +9,7 @@
 #include "kernels/dropout_mask.hpp"
 #include "model/cnn/cnn_predictor.hpp"
 #include "model/dataset/splits.hpp"
+#include "model/training/device_dataset.hpp"
 
 namespace sixma {
 namespace {
@@ -73,13 +74,11 @@ std::vector<std::vector<float>> Probe::step_results(Backend& backend,
   for (int i = 0; i < kWindows; i += 8) host_labels[i] = 0;
   std::vector<std::uint32_t> host_order = all_rows(kWindows);
   Random(4).shuffle(host_order);
-  const DeviceArray<BasePlanes> words(backend,
-                                      std::span(windows_.span().words, windows_.span().word_count()));
-  const DeviceArray<std::uint8_t> labels(backend, host_labels);
+  const DeviceDataset placed(backend, {model_.shape(), windows_, host_labels});
   const DeviceArray<std::uint32_t> order(backend, host_order);
   const std::vector<float>& start = model_.weights().values;
-  const auto trainer = make_trainer(
-      {start, {words.data(), kWindows, windows_.length()}, labels.data(), order.data(), kWindows - 1, 96});
+  const auto trainer =
+      make_trainer({start, placed.windows(), placed.labels(), order.data(), kWindows - 1, 96});
   trainer->step({.first = 1, .dropout_key = dropout_key(5, 0), .rate = 1e-3F});
 
   const std::vector<float> gradients = trainer->gradients();
