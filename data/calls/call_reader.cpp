@@ -63,10 +63,14 @@ constexpr std::string_view kLevelNames =
     "label class target methylated modified level value fraction frac percent pct ratio frequency freq beta "
     "fractionmodified percentmodified percentmethylated methylation methylationlevel methylatedfrequency";
 
-// A negative label, or a level at which bedMethyl's sites become negatives by default.
-bool says_unmodified(std::string_view column, std::string_view cell) {
+// The level up to which bedMethyl's sites become negatives by default, in a column's unit.
+double unmodified_level(std::string_view column) {
   const std::string name = plain_name(column);
-  const double most = name.starts_with("percent") || name == "pct" ? 5 : 0.05;
+  return name.starts_with("percent") || name == "pct" ? 5 : 0.05;
+}
+
+// A negative label, or a level of at most `most`.
+bool says_unmodified(std::string_view cell, double most) {
   const std::optional<double> level = parse_number<double>(cell);
   return level ? *level <= most : parse_label(cell).value_or(1) != 1;
 }
@@ -104,7 +108,8 @@ CallReader::CallReader(const Input& input, Modification mark)
         fmt::format("{} is bedGraph, which does not say what was called; {}", input.name(), kFormats.remedy));
   if (!table_.next())
     throw std::runtime_error(fmt::format("{} has no calls; {}", input.name(), kFormats.remedy));
-  level_columns_ = find_columns(table_.names(), kLevelNames);
+  for (const std::size_t column : find_columns(table_.names(), kLevelNames))
+    level_columns_.push_back({column, unmodified_level(table_.names()[column])});
   mark_columns_ = find_columns(table_.names(), kMarkNames);
 }
 
@@ -173,8 +178,8 @@ void CallReader::refuse_levels(bool has_strand) const {
         "column 4 has the number {}, as in bedGraph, which lists unmodified sites too; keep the rows "
         "of modified sites, and their first three columns",
         excerpt(fourth)));
-  for (const std::size_t column : level_columns_)
-    if (says_unmodified(table_.names()[column], table_.cells()[column]))
+  for (const auto& [column, unmodified] : level_columns_)
+    if (says_unmodified(table_.cells()[column], unmodified))
       lines_.fail(
           fmt::format("the column {} has {}, but every row of BED is a call; keep the rows of modified sites",
                       excerpt(table_.names()[column]), excerpt(table_.cells()[column])));

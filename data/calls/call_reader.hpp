@@ -41,6 +41,11 @@ class CallReader {
   const LineReader& lines() const { return lines_; }
 
  private:
+  struct LevelColumn {
+    std::size_t column;
+    double unmodified;  // The highest level that counts as such.
+  };
+
   Call parse_gff() const;
   Call parse_bed() const;
   void refuse_levels(bool has_strand) const;
@@ -53,7 +58,7 @@ class CallReader {
   LineReader lines_;
   PlaceTable table_;
   Modification mark_;
-  std::vector<std::size_t> level_columns_;  // Where the header names a label or a level of methylation.
+  std::vector<LevelColumn> level_columns_;  // Where the header names a label or a level of methylation.
   std::vector<std::size_t> mark_columns_;   // Those that may name the mark, beside BED's fourth.
   bool row_waits_ = true;
 };
