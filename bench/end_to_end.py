@@ -43,7 +43,7 @@ CASES = (
     Case("motifs --labelled labelled.csv", (1_760, 20_000)),
     Case("explain windows.fa", (10, 10_000)),
     Case("features --descriptor KMER windows.fa", (10, 1_000_000)),
-    Case("serve --port 0 windows.fa", (10, 200_000)),
+    Case("serve windows.fa --port 0", (10, 200_000)),
     Case("info rice"),
     Case("info"),
 )

@@ -40,27 +40,29 @@ class Program:
         return f"{option} " in self.output(command.split()[0], "--help")
 
     def run(self, command: str, size: int, device: str = "cpu") -> Cost:
-        """`serve FILE` starts the server, posts the file to it and stops it."""
         words = with_inputs(command.split(), size, self.folder)
-        upload = self.folder / words.pop() if words[0] == "serve" else None
         words += ["--device", device] * self.takes(command, "--device")
         words += ["--quiet"] * self.takes(command, "--quiet")
         with (self.folder / "output").open("wb") as output:
-            start = time.perf_counter()
-            stdout = subprocess.PIPE if upload else output
-            process = subprocess.Popen([self.path, *words], cwd=self.folder, stdout=stdout)
-            if upload and process.stdout:
-                try:
-                    post(process.stdout.readline().decode(), upload, output)
-                finally:
-                    seconds = time.perf_counter() - start
-                    process.terminate()
-            _, status, usage = os.wait4(process.pid, 0)
-            if not upload:
-                seconds = time.perf_counter() - start
-        if status != 0:
-            sys.exit(f"failed: sixma {shlex.join(words)}")
-        return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+            return self.serve(words, output) if words[0] == "serve" else self.complete(words, output)
+
+    def complete(self, words: list[str], output: BinaryIO) -> Cost:
+        start = time.perf_counter()
+        megabytes = wait_for(subprocess.Popen([self.path, *words], cwd=self.folder, stdout=output), words)
+        return Cost(time.perf_counter() - start, megabytes)
+
+    def serve(self, words: list[str], output: BinaryIO) -> Cost:
+        """`serve FILE` starts the server, posts the file to it and stops it."""
+        command, upload, *options = words
+        start = time.perf_counter()
+        process = subprocess.Popen([self.path, command, *options], cwd=self.folder, stdout=subprocess.PIPE)
+        try:
+            assert process.stdout
+            post(process.stdout.readline().decode(), self.folder / upload, output)
+            seconds = time.perf_counter() - start
+        finally:
+            process.terminate()
+        return Cost(seconds, wait_for(process, words))
 
     def typical(self, command: str, size: int, device: str) -> Cost:
         """The median of three runs, or one run if that takes over ten seconds."""
@@ -68,6 +70,14 @@ class Program:
         while len(runs) < 3 and runs[0].seconds <= 10:
             runs.append(self.run(command, size, device))
         return sorted(runs)[len(runs) // 2]
+
+
+def wait_for(process: subprocess.Popen[bytes], words: list[str]) -> float:
+    """Returns its peak memory in MB."""
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: sixma {shlex.join(words)}")
+    return usage.ru_maxrss * 1024 / 1e6
 
 
 def post(address: str, file: Path, output: BinaryIO) -> None:
