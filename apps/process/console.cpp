@@ -8,8 +8,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "apps/process/harmless.hpp"
 #include "apps/process/launch.hpp"
+#include "data/io/harmless.hpp"
 #include "data/io/output_file.hpp"
 
 namespace sixma {
@@ -51,7 +51,7 @@ void Console::note(std::string_view line) {
 void Console::warn(std::string_view line) {
   const std::scoped_lock lock(mutex_);
   erase_bar();
-  to_stderr(harmless(fmt::format("{}\n", line)));
+  to_stderr(harmless_message(fmt::format("{}\n", line)));
 }
 
 void Console::begin() {

@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "apps/process/harmless.hpp"
+#include "data/io/harmless.hpp"
 #include "data/io/text.hpp"
 #include "engine/devices.hpp"
 #include "engine/parallel.hpp"
@@ -88,7 +88,8 @@ int fail_launch(int status, const std::string& message) {
   // Most faults strike every rank. Rank 0 then ends the job while the others pause, so it is said once.
   if (!launched->leads()) std::this_thread::sleep_for(std::chrono::seconds(2));
   const std::string rank = launched->leads() ? "" : fmt::format("rank {}: ", launched->rank());
-  if (!message.empty()) std::fprintf(stderr, "sixma: %s%s\n", rank.c_str(), harmless(message).c_str());
+  if (!message.empty())
+    std::fprintf(stderr, "sixma: %s%s\n", rank.c_str(), harmless_message(message).c_str());
   launched->abort(status);
   return status;
 }

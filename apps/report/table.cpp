@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "data/io/fields.hpp"
+#include "data/io/harmless.hpp"
 
 namespace sixma {
 
@@ -33,12 +34,9 @@ std::string aligned(const Facts& facts) {
   std::size_t width = 0;
   for (const auto& [name, value] : facts) width = std::clamp(name.size(), width, kWidestName);
   std::string text;
-  for (const auto& [name, value] : facts) {
-    std::string line = fmt::format("{:<{}}  {}", name, width, value);
-    // A model's card is a stranger's text, which must not drive the terminal.
-    std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, ' ');
-    text += line + '\n';
-  }
+  // A model's card is a stranger's text.
+  for (const auto& [name, value] : facts)
+    text += harmless(fmt::format("{:<{}}  {}", name, width, value)) + '\n';
   return text;
 }
 

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "data/io/harmless.hpp"
 #include "data/io/text.hpp"
 
 namespace sixma {
@@ -23,10 +24,7 @@ void put(Entries& entries, const std::string& name, std::string entry) {
   entries[name] = std::move(entry);
 }
 
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return fmt::format("'{:.300}'", text);
-}
+std::string printable(const std::string& text) { return fmt::format("'{:.300}'", harmless(text)); }
 
 }  // namespace
 
